@@ -88,6 +88,8 @@ class Load(Ledger[Stats, Values, Options]):
         most = capacity.value + options.most_extra
         rule = f"More Items than the capacity means {options.level_names[1]}. More than {show(most)} cannot be carried."
         rule += " What is held or worn is not counted."
+        if len(capacity.postings) <= options.most_containers and self.carrier.has_body:
+            rule += f" Another pack or pouch would add {show(options.container_bonus)} to the capacity."
         self.meters = [Meter("items", "Items", "Items", self.items, capacity, ladder, rule)]
         self.caps.append(Cap("overfull", self.items, most, "Items", f"Cannot carry more than {show(most)} Items"))
 

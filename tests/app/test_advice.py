@@ -1,4 +1,6 @@
+import random
 from fractions import Fraction
+from itertools import product
 
 import pytest
 
@@ -13,7 +15,7 @@ def ways(crew, meter=0):
     judge = Judge(crew)
     first = judge.all()[0]
     found = advice.ways_down(judge, first.carrier.id, first.meters[meter])
-    return [(way.kind, [one.title for one in way.items]) for way in found]
+    return [(way.kind, sorted(one.title for one in way.items)) for way in found]
 
 
 def test_just_enough_of_what_is_worth_least_goes():
@@ -70,7 +72,7 @@ def test_weapons_go_before_the_armor_that_is_worn():
 
     hands = [bulky("Bow", "weapon_1h", 1, value=25), bulky("Knife", "weapon_1h", "1/4", value=2)]
     hans = {"stats": {"bulk": {"load": 6}}, "hands": hands, "worn": [bulky("Mail", "armor_heavy", 6)]}
-    assert ways(party(hans, ruleset="bulk")) == [("set down", ["Knife", "Bow"])]
+    assert ways(party(hans, ruleset="bulk")) == [("set down", ["Bow", "Knife"])]
 
 
 def test_the_last_of_a_supply_is_spared():
@@ -103,7 +105,7 @@ def test_all_the_light_is_not_given_up_while_other_gear_can_go():
         item("Skin", weight=5, value="0.2", provides={"water": 1}),
         item("Idol", weight=Fraction(196, 10), value=500),
     ]
-    assert ways(party({"rig": rig})) == [("set down", ["Torch ×3", "Rations ×5"])]
+    assert ways(party({"rig": rig})) == [("set down", ["Rations ×5", "Torch ×3"])]
 
 
 def test_things_go_into_a_pack_that_eases_them_before_they_are_left():
@@ -184,3 +186,47 @@ def test_stacks_that_promise_too_much_do_not_cost_the_last_light():
     judge = Judge(crew)
     [way] = advice.ways_down(judge, crew.carriers[0].id, judge.all()[0].meters[0])
     assert sum(one.quantity for one in way.items if one.name == "Torch") <= 14
+
+
+def loss(rows, counts):
+    pairs = [(row, count) for row, count in zip(rows, counts, strict=True) if count]
+    return sum((row.value or 1) * count + (1 if count == row.quantity else Fraction(1, 4)) for row, count in pairs)
+
+
+@pytest.mark.parametrize("ruleset", ["age", "bands", "cairn", "knave", "pf2e", "srd5", "wwn"])
+def test_what_is_set_down_is_within_a_coin_and_a_tenth_of_the_cheapest_that_would_do(ruleset):
+    things = ["Dagger", "Shovel", "Crowbar", "Piton", "Hempen rope", "Hammer", "Javelin", "Sledgehammer"]
+    compared, anchor = 0, Catalogue().find("Crowbar").items[0].fresh(name="Anchor", pinned=True)
+    for seed in range(12):
+        dice = random.Random(seed)
+        crew = kitted(ruleset, *zip(dice.sample(things, 4), dice.sample([1, 2, 3, 7], 4), strict=True))
+        [hans] = crew.carriers
+
+        def carrying(ballast, gone=(0, 0, 0, 0), crew=crew, hans=hans):
+            rows = [row.evolve(quantity=row.quantity - count) for row, count in zip(hans.rig, gone, strict=True)]
+            return Judge(crew.with_carriers(hans.evolve(rig=(*rows, anchor.evolve(quantity=ballast)))))
+
+        ballast = dice.randint(0, 2) + next(
+            n for n in range(99) if (one := carrying(n)[hans.id]).level or not one.legal
+        )
+        judge = carrying(ballast)
+        before = judge[hans.id]
+        meter = max(before.meters, key=lambda one: (bool(advice.broken_cap(before, one)), one.level))
+        at, needed = before.meters.index(meter), advice.relief(before, meter)
+        enough = [
+            gone
+            for gone in product(*(range(row.quantity + 1) for row in hans.rig))
+            if needed.excess.met_by(meter.pool.value - carrying(ballast, gone)[hans.id].meters[at].pool.value)
+        ]
+        for way in advice.ways_down(judge, hans.id, meter):
+            if way.kind == "set down":
+                compared += 1
+                counts = [sum(one.quantity for one in way.items if one.id == row.id) for row in hans.rig]
+                assert loss(hans.rig, counts) <= 1 + 1.1 * min(loss(hans.rig, gone) for gone in enough), seed
+    assert compared > 6
+
+
+def test_an_archer_keeps_some_arrows():
+    crew = kitted("age", ("Arrow", 20), ("Shovel", 11))
+    crew = crew.with_carriers(crew.carriers[0].evolve(stats={"age": {"capacity": 11}}))
+    assert ways(crew)[-1] == ("set down", ["Shovel"])

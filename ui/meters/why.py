@@ -1,5 +1,6 @@
 """Why a figure is what it is: the rule, the ways down a level, and the arithmetic with its plain rows folded."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -116,8 +117,8 @@ class WhyList(PaneList):
     def _advice(self, verdict: Verdict, meter: Meter, units: Units) -> Iterator[PaneRow]:
         if (needed := advice.relief(verdict, meter)) is None:
             return
-        amount = units.amount(needed.amount, meter.unit)
-        less = f"Shed {amount}" if not needed.strict else f"Shed over {amount}" if needed.amount else "Shed anything"
+        excess, amount = needed.excess, units.amount(needed.excess.amount, meter.unit)
+        less = f"Shed {amount}" if not excess.strict else f"Shed over {amount}" if excess.amount else "Shed anything"
         levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
         goal = Reason(
             0, less, verdict.ruleset.level_name(verdict.combine(levels)) if needed.levels else "legal", strong=True
@@ -139,9 +140,13 @@ class WhyList(PaneList):
     def _way_title(self, way: advice.Way) -> str:
         party = self._controller.party
         carrier = party.by_id[way.spot.carrier]
+        counts = Counter[str]()
+        for one in way.items:
+            counts[one.name] += one.quantity
         # One of several is not to be read as all of them.
+        several = {one.name for one in way.items if party.locate(one.id).item.quantity > 1}
         things = ", ".join(
-            one.title + " ×1" * (one.quantity == 1 < party.locate(one.id).item.quantity) for one in way.items
+            f"{name} ×{count:,}" if count > 1 or name in several else name for name, count in counts.items()
         )
         if way.kind == "put down":
             return links.get_off(party, carrier.id).title
