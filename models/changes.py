@@ -4,6 +4,8 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
+from operator import is_not, itemgetter
 from typing import Any, Literal, NamedTuple
 
 from models.carrier import PLACES, Carrier, Located, Spot
@@ -15,6 +17,7 @@ _CARRIER_FIELDS = tuple(name for name in Carrier.FIELDS if name not in PLACES)
 _ROW_FIELDS = tuple(name for name in Item.FIELDS if name != "contents")
 # The rest say how many there are and where, which the other kinds of change tell.
 ALTERABLE = (*NATURE, "owner", "personal", "pinned")
+_ALTERABLE, _row_values = frozenset(ALTERABLE), itemgetter(*_ROW_FIELDS)
 
 
 class Change(NamedTuple):
@@ -60,21 +63,33 @@ class Diff:
         return {new.id: names for old, new in pairs if (names := _differing(old, new, _CARRIER_FIELDS))}
 
     @cached_property
+    def rewritten(self) -> dict[str, tuple[str, ...]]:
+        """Of each row that stayed, the fields that are no longer the very same object, contents aside."""
+        pairs = ((key, old.item, new.item) for key, (old, new) in self.rows.items() if old and new)
+        return {
+            key: tuple(compress(_ROW_FIELDS, map(is_not, _row_values(old.__dict__), _row_values(new.__dict__))))
+            for key, old, new in pairs
+            if old is not new
+        }
+
+    @cached_property
     def changes(self) -> list[Change]:
         """Units that leave one row and turn up in a like one were neither lost nor gained."""
         found: list[Change] = []
         short, extra = list[_Units](), list[_Units]()
-        for old, new in self.rows.values():
-            kept = min(old.item.quantity, new.item.quantity) if old and new else 0
+        for key, (old, new) in self.rows.items():
+            had, has = old.item.quantity if old else 0, new.item.quantity if new else 0
+            kept = min(had, has)
             if old and new:
-                if kept or old.item.quantity == new.item.quantity:
+                if (kept or had == has) and (old.spot != new.spot or old.item.hand != new.item.hand):
                     found += _travel(kept, old, new)
-                if old.item is not new.item and (names := _differing(old.item, new.item, ALTERABLE)):
+                suspects = _ALTERABLE.intersection(self.rewritten.get(key, ()))
+                if suspects and (names := _differing(old.item, new.item, sorted(suspects, key=ALTERABLE.index))):
                     found.append(Change("altered", kept, old, new, names))
-            if old and (old.item.quantity > kept or not new):
-                short.append(_Units(old, old.item.quantity - kept, (new or old).item))
-            if new and (new.item.quantity > kept or not old):
-                extra.append(_Units(new, new.item.quantity - kept, new.item))
+            if old and (had > kept or not new):
+                short.append(_Units(old, had - kept, (new or old).item))
+            if new and (has > kept or not old):
+                extra.append(_Units(new, has - kept, new.item))
         empty = {id(one) for one in (*short, *extra) if not one.count}
         nearness: tuple[Callable[[Spot], Hashable], ...] = (lambda spot: spot, lambda spot: spot.carrier, lambda _: 0)
         for near in nearness if short and extra else ():

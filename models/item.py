@@ -11,7 +11,7 @@ from models.categories import CONTAINERS, MAY_HOLD, TITLES, Category
 from models.errors import BadInput
 from models.frozen import CheckedFacts, Frozen, Name, Text, Word
 from models.ids import Id, new_id
-from models.numbers import Amount, Count, Exact, tidy, total
+from models.numbers import Amount, Count, Exact, times, total
 from models.traits import Capacity, Provides, Secret, Uses
 
 DEEPEST = 32
@@ -101,7 +101,7 @@ class Item(Frozen):
     @cached_property
     def worth(self) -> Exact:
         """The value of the whole row, contents and all."""
-        own = self.value if self.quantity == 1 else tidy(self.value * self.quantity)
+        own = times(self.value, self.quantity)
         return total([(own, 1), *[(inner.worth, 1) for inner in self.contents]]) if self.contents else own
 
     @property

@@ -21,13 +21,14 @@ OTHERS = "Other things"
 GEAR = "Gear"
 _HEADINGS = {"gained": "Found", "lost": "Given up", "consumed": "Used", "used": "Used", "allotted": "Shared out"}
 
+Kind = Literal["gained", "lost", "consumed", "handed", "allotted", "used", "refilled", "owed", "cleared"]
 Flow = Literal["", "in", "out", "neither"]
 
 
 class Event(NamedTuple):
     """`allotted` things changed owner. `used` and `refilled` count uses. Debts are `owed` and `cleared`."""
 
-    kind: Literal["gained", "lost", "consumed", "handed", "allotted", "used", "refilled", "owed", "cleared"]
+    kind: Kind
     units: Amount
     # Empty for cash, which is told by its value and not coin by coin.
     thing: Text
@@ -140,15 +141,20 @@ class Journal:
         return core_schema.no_info_after_validator_function(cls, entries)
 
 
-def summed(events: Iterable[Event]) -> tuple[Event, ...]:
-    """One event for each thing that went the same way."""
-    sums: dict[tuple[object, ...], Event] = {}
+def summed(events: Iterable[Event], thing: str = "") -> tuple[Event, ...]:
+    """One event for each thing that went the same way. With `thing`, they are all taken for that."""
+    groups: dict[tuple[object, ...], list[Event]] = {}
     for event in events:
-        key = event.kind, event.thing, event.source, event.target, event.flow, event.owners
-        if known := sums.get(key):
-            event = known._replace(units=tidy(known.units + event.units), value=tidy(known.value + event.value))
-        sums[key] = event
-    return tuple(sums.values())
+        kind, _, own, _, source, target, _, flow, owners = event
+        groups.setdefault((kind, thing or own, source, target, flow, owners), []).append(event)
+
+    def together(group: list[Event]) -> Event:
+        first = group[0]._replace(thing=thing, item="") if thing else group[0]
+        return first._replace(
+            units=total((one.units, 1) for one in group), value=total((one.value, 1) for one in group)
+        )
+
+    return tuple([together(group) if thing or len(group) > 1 else group[0] for group in groups.values()])
 
 
 def renamed(journal: Journal, old: str, new: str) -> Journal:

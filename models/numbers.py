@@ -29,6 +29,10 @@ def tidy(value: Exact) -> Exact:
     return value.numerator if value.denominator == 1 else value
 
 
+def times(amount: Exact, count: int) -> Exact:
+    return amount if count == 1 else tidy(amount * count)
+
+
 def divide(top: Exact, bottom: Exact) -> Exact:
     if bottom == 1:
         return tidy(top)

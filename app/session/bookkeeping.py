@@ -11,8 +11,8 @@ from models import journal
 from models.carrier import Carrier, Located
 from models.changes import Change, Diff
 from models.item import Item
-from models.journal import GEAR, OTHERS, Entry, Event, Flow, summed
-from models.numbers import Exact, tidy
+from models.journal import GEAR, OTHERS, Entry, Event, Flow, Kind, summed
+from models.numbers import Exact, tidy, times
 from models.party import Party
 from rulesets import editing
 
@@ -67,12 +67,9 @@ def _with_new_secrets(party: Party, change: Diff) -> journal.Journal:
 
 def _is_news(change: Change) -> bool:
     if change.kind == "altered":
-        return "uses" in change.fields or "owner" in change.fields or "coin" in _categories(change)
+        was_coin = change.before is not None and change.before.item.category == "coin"
+        return "uses" in change.fields or "owner" in change.fields or was_coin or change.item.category == "coin"
     return change.kind != "moved"
-
-
-def _categories(change: Change) -> list[str]:
-    return [row.item.category for row in (change.before, change.after) if row]
 
 
 class _Holding(NamedTuple):
@@ -110,9 +107,8 @@ def _capped(events: list[Event]) -> tuple[Event, ...]:
     goods = summed(events)
     if len(goods) <= _MOST_EVENTS:
         return goods
-    ranked = sorted(goods, key=lambda event: (not event.is_cash, -event.value))
-    rest = summed(event._replace(thing=OTHERS, item="") for event in ranked[_MOST_EVENTS:])
-    return (*ranked[:_MOST_EVENTS], *rest)
+    ranked = sorted(goods, key=lambda event: -float(event.value))
+    return (*ranked[:_MOST_EVENTS], *summed(ranked[_MOST_EVENTS:], OTHERS))
 
 
 class _Events:
@@ -140,7 +136,7 @@ class _Events:
         """A hoard that is revealed, or a mount that is taken, comes to the party with all that it has."""
         for old, new in self._altered():
             if (found := self._after.is_ours(new)) != self._before.is_ours(old):
-                kind: Literal["gained", "lost"] = "gained" if found else "lost"
+                kind: Kind = "gained" if found else "lost"
                 ends = ("", new.name) if found else (new.name, "")
                 goods = [row.item for row in old.index.values() if row.item.category != "coin" and row.item.quantity]
                 # Its cargo is loot, which is known later by name.
@@ -170,7 +166,8 @@ class _Events:
                     yield Event("owed" if amount > 0 else "cleared", 0, "", tidy(max(amount, -amount)), new.name, to)
 
     def _concerns_us(self, change: Change) -> bool:
-        return any(row and row.spot.carrier in self._ours for row in (change.before, change.after))
+        old, new = change.before, change.after
+        return bool((old and old.spot.carrier in self._ours) or (new and new.spot.carrier in self._ours))
 
     def _name(self, row: Located) -> str:
         return self._names[row.spot.carrier]
@@ -183,7 +180,7 @@ class _Events:
         is_trade = any(change.item.category == "coin" and change.kind != "lost" for change in changes)
         for change in changes:
             item, rows = change.item, [row for row in (change.before, change.after) if row]
-            if item.category == "coin" or all(row.spot.carrier in self._passing for row in rows):
+            if item.category == "coin" or (self._passing and all(row.spot.carrier in self._passing for row in rows)):
                 continue
             if change.kind == "handed":
                 worth = tidy(item.value * change.units)
@@ -192,27 +189,26 @@ class _Events:
                 continue
             key = self._name(rows[-1]), item.name
             items[key] = item
-            for sign, row in ((-1, change.before), (1, change.after)):
-                units[key] += sign * change.units if row else 0
-                if row and all(one.item.uses for one in rows) and row.item.uses:
+            units[key] += change.units * (bool(change.after) - bool(change.before))
+            for sign, row in ((-1, change.before), (1, change.after)) if item.uses and rows[0].item.uses else ():
+                if row and row.item.uses:
                     uses[key] += sign * change.units * row.item.uses.left
         for key, item in items.items():
-            count, spent, name = units[key], uses[key], key[0]
+            count, spent, name = units[key], uses.get(key, 0), key[0]
             if count:
                 ends = ("", name) if count > 0 else (name, "")
-                worth = tidy(item.value * abs(count))
-                event = Event("gained" if count > 0 else "lost", abs(count), item.name, worth, *ends, item.id)
+                worth = times(item.value, abs(count))
                 used_up = count < 0 and not is_trade and (item.provides or item.category in ("ammunition", "potion"))
-                yield event._replace(kind="consumed") if used_up else event
+                kind: Kind = "gained" if count > 0 else "consumed" if used_up else "lost"
+                yield Event(kind, abs(count), item.name, worth, *ends, item.id)
             elif spent:
                 ends = ("", name) if spent > 0 else (name, "")
                 yield Event("refilled" if spent > 0 else "used", tidy(max(spent, -spent)), item.name, 0, *ends, item.id)
 
     def _allotted(self, changes: list[Change]) -> Iterator[Event]:
-        for change in changes:
+        for change in (one for one in changes if "owner" in one.fields and one.units):
             old, new, item = change.before, change.after, change.item
-            kept = old and new and old.spot.carrier == new.spot.carrier and item.category != "coin"
-            if old and new and kept and change.units and "owner" in change.fields:
+            if old and new and old.spot.carrier == new.spot.carrier and item.category != "coin":
                 owners = self._before.owner_of(old), self._after.owner_of(new)
                 if len({owner and owner.id for owner in owners}) > 1 and all(map(self._may_name, owners)):
                     source, target = (owner.name if owner else "" for owner in owners)

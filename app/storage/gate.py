@@ -19,7 +19,6 @@ from rulesets.checking import FactChecker, validate
 
 # More than the id, the indent and the punctuation around any one row's keys.
 _BYTES_AROUND_A_ROW = 300
-_ROW_FIELDS = tuple(name for name in Item.FIELDS if name != "contents")
 
 
 def check(before: Party, after: Party) -> Diff:
@@ -39,9 +38,12 @@ def check(before: Party, after: Party) -> Diff:
     for carrier in altered:
         grown += _check_fields(carrier, facts, *PLACES)
     passed: dict[str, int] = {}
-    for old, new in progress.each(change.rows.values(), "Checking"):
+    for key, (old, new) in progress.each(change.rows.items(), "Checking"):
         if new and (old is None or old.item is not new.item):
-            grown += _check_row(old and old.item, new.item, facts, passed)
+            if old is None:
+                grown += _check_fields(new.item, facts, "contents")
+            elif names := change.rewritten[key]:
+                grown += _check_row(new.item, names, facts, passed)
             if new.item.contents and (new.item.category not in MAY_HOLD or new.item.quantity != 1):
                 raise BadInput(f"{new.item.title} cannot hold things")
     if altered or change.order is not None or len(after.by_id) != len(after.carriers):
@@ -76,18 +78,13 @@ def _check_fields(part: Frozen, facts: FactChecker, *lists: str) -> int:
     return len(to_json(_plain(given)).encode(errors="replace")) + _BYTES_AROUND_A_ROW
 
 
-def _check_row(old: Item | None, new: Item, facts: FactChecker, passed: dict[str, int]) -> int:
+def _check_row(item: Item, names: tuple[str, ...], facts: FactChecker, passed: dict[str, int]) -> int:
     """Of a row that has passed before, only what has changed is checked, and each such change only once."""
-    if old is None:
-        return _check_fields(new, facts, "contents")
-    was, now = vars(old), vars(new)
-    changed = {name: now[name] for name in _ROW_FIELDS if was[name] is not now[name]}
-    if not changed:
-        return 0
-    # These two are checked against each other.
-    changed |= {"category": new.category, "quantity": new.quantity}
+    # The first two are checked against each other.
+    values = vars(item)
+    changed = {name: values[name] for name in ("category", "quantity", *names)}
     if (key := repr(changed)) not in passed:
-        passed[key] = _check_fields(Item(name=old.name).evolve(**changed), facts, "contents")
+        passed[key] = _check_fields(Item(name="Row").evolve(**changed), facts, "contents")
     return passed[key]
 
 

@@ -30,6 +30,14 @@ class Posted(NamedTuple):
     postings: list[Posting]
     asides: Asides | None
 
+    def recounted(self, item: Item) -> "Posted | None":
+        """For a changed row, if its units are still charged the same. A problem names how many they are."""
+        was, route, postings, asides = self
+        alike = item.nature_memo is was.nature_memo and item.shared_with == was.shared_with and not item.contents
+        if not alike or not (units := item.quantity) or (asides and asides.problems):
+            return None
+        return Posted(item, route, [Posting(one.amount, units, one.why, item) for one in postings], asides)
+
 
 class Memory:
     """For one set of terms. It lasts as long as any ledger that was made on them."""

@@ -41,7 +41,7 @@ class Poster:
         for item in items:
             posted = known.get(item.id)
             if posted and posted.item is not item:
-                posted = None
+                posted = posted.recounted(item)
             if posted and (lists := targets.get(posted.route)) is not None:
                 for postings, posting in zip(lists, posted.postings):  # noqa: B905
                     postings.append(posting)

@@ -211,6 +211,10 @@ def test_a_verdict_after_any_edits_is_that_of_the_same_party_newly_opened(rulese
             moved = [key for key in rng.choice(now.carriers).index if rng.random() < 0.1]
             with suppress(Refused):
                 now = moves.move(now, moved, somewhere(rng.choice(now.carriers[:2])))
+            told(now)
+            with suppress(Refused):
+                counted = [key for key in rng.choice(now.carriers[:2]).index if rng.random() < 0.3]
+                now = moves.adjust_quantity(now, counted, rng.choice((-2, -1, 1, 7)))
             more = [rng.choice(rows).fresh().evolve(name=rng.choice("pqrs"), notes=str(at)) for at in range(4)]
             before, now = now, moves.put(now, more, somewhere(rng.choice(now.carriers[:2])))
             if rng.random() < 0.3:

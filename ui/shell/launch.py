@@ -44,8 +44,8 @@ def settle_memory() -> None:
     """Keeps the collector off what start-up made, so that its pauses stay far below a frame."""
     gc.freeze()
     # One gesture makes a few thousand objects, and nearly all of them live on in the undo stack.
-    # A step that falls off its end is a cycle of old objects, so the oldest must be searched now and then.
-    gc.set_threshold(20_000, 10, 1)
+    # Searching the older ones takes longer, so `IdleCollector` does it in a pause, unless none comes.
+    gc.set_threshold(20_000, 50, 1)
     gc.enable()
 
 

@@ -28,6 +28,7 @@ from ui.shell.actions.files import FileActions
 from ui.shell.actions.groups import GroupActions
 from ui.shell.actions.items import ItemActions
 from ui.shell.actions.money import MoneyActions
+from ui.shell.collecting import IdleCollector
 from ui.shell.commands import Commands, Menus
 from ui.shell.panes import Panes
 from ui.shell.toolbar import Toolbar
@@ -126,6 +127,7 @@ class Window(QMainWindow):
         ):
             signal.connect(self._refresh_soon)
         controller.changed.connect(self.toast.hide)
+        controller.changed.connect(IdleCollector(self).start)
         controller.announced.connect(self.toast.say)
         controller.offered.connect(self.toast.offer)
         self._stack.currentChanged.connect(self.toast.come_forward)
