@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from app.imports import cells, words
+from app.imports import cells, food, words
 from app.imports.rows import Notice, SourceRow, holder_category, plain_text
 from app.library.catalogue import Catalogue, Entry
 from app.library.names import fold, stem
@@ -17,6 +17,7 @@ from models.ids import new_id
 from models.item import DEEPEST, Item, flatten, total_value, total_weight
 from models.numbers import LARGEST, Exact, show
 from models.party import MOST_ROWS, Party
+from models.traits import Provides
 from models.units import Units
 from rulesets import registry
 from rulesets.checking import check_facts
@@ -27,6 +28,8 @@ _NEEDLESS = re.compile(r"\bof\b|(?<=\d),(?=\d{3})", re.IGNORECASE)
 _ASIDE = re.compile(r"\([^()\d]*\)|\((?=[^()]*(?:\dd\d|\bAC\b|\b(?:uses|charges)\b))[^()]*\)|(?<!\w)\+\d\b")
 _SPELLED_OTHERWISE = re.compile(r"of|\d*(?:ft|feet|foot)?")
 _COUNTED = re.compile(r"\d+ ?[x×] ")
+# A plate that is this many times lighter than the catalogue's is no suit of armor.
+_FAR_LIGHTER = 5
 _BLANK = Item(name="Unnamed item")
 _BUNDLE = re.compile(
     rf"(.+?)(?: ?[(\[][x×]? ?([1-9]\d{{0,2}}(?:,?\d{{3}})?)(?:[x×]| (?:{'|'.join(words.PORTIONS)}))?[)\]]"
@@ -38,6 +41,8 @@ class Match(NamedTuple):
     entry: Entry
     # The name says more than the entry's does: "Dagger (silvered)".
     loose: bool
+    # It says less: "statue", for the Bronze statue.
+    vague: bool
 
 
 class Builder:
@@ -52,6 +57,8 @@ class Builder:
         self.unstated: dict[str, tuple[str, ...]] = {}
         # By item id, the rulesets for which its source gave its size.
         self.sized: dict[str, tuple[str, ...]] = {}
+        # Whether all that is read has been given a size, apart from its text.
+        self.all_sized = False
         self._made = 0
         self._matches: dict[str, Match | None] = {}
         self._usual: dict[Entry, dict[str, Exact]] = {}
@@ -77,7 +84,27 @@ class Builder:
             spellings += [_FEET.sub(f" {word} ", short) for word in ("ft", "feet", "foot")]
         for spelling in dict.fromkeys([*spellings, bare]):
             if (entry := self.catalogue.find(spelling)) and entry.items and not _counts(spelling, entry):
-                return Match(entry, spelling not in spellings)
+                vague = len(fold(spelling).split()) < len(fold(entry.name).split())
+                return Match(entry, spelling not in spellings, vague)
+        return None
+
+    def is_own(self, row: SourceRow) -> bool:
+        """Whether it describes a thing of its own, with a name that is only short for an entry's: "statue, 30 lb"."""
+        if not (match := self.match(row.name)) or not match.vague or len(match.entry.items) != 1:
+            return False
+        [known] = match.entry.items
+        if known.category in ("treasure", "jewellery") and "value" in known.estimated:
+            return match.loose or row.value is not None or self._is_measured(row)
+        return 0 < (row.weight or 0) * _FAR_LIGHTER < known.weight
+
+    def _is_measured(self, row: SourceRow) -> bool:
+        return row.weight is not None or row.size is not None or bool(row.rules) or self.all_sized
+
+    def _own(self, row: SourceRow, known: Item) -> Item | None:
+        """What a thing of its own may borrow: never the value, and a load only if it states none."""
+        if not self._is_measured(row):
+            return known.evolve(value=0, notes="")
+        row.likely = known.category if known.category in ("treasure", "jewellery") else row.likely
         return None
 
     def holds(self, name: str) -> bool:
@@ -156,7 +183,9 @@ class Builder:
                 self._count(row, count * len(list(flatten(known))))
                 return [one.fresh() for _ in range(count) for one in known]
         template = _as_one(known) if packed else known[0] if known else None
-        item = self._item(row, count, template, bool(match and match.loose))
+        own = self.is_own(row)
+        item = self._item(row, count, self._own(row, known[0]) if own else template, own or bool(match and match.loose))
+        item = self._fed(row, item) if not match or match.loose else item
         contents = tuple(inner for one in row.contents for inner in self.items(one, depth + 1))
         if contents and item.category not in MAY_HOLD:
             item = item.evolve(category=holder_category(row.name) or "bag")
@@ -195,12 +224,12 @@ class Builder:
     def _item(self, row: SourceRow, count: int, known: Item | None, loose: bool) -> Item:
         stated = {what: figure for what in ("weight", "value") if (figure := getattr(row, what)) is not None}
         base = known or _BLANK
-        if base.provides and row.portion != 1:
+        if base.provides and (portion := row.portion * _lot(row)) != 1:
             shares = {
-                what: row.read(what, cells.storable, each * row.portion) for what, each in base.provides.given().items()
+                what: row.read(what, cells.storable, each * portion) for what, each in base.provides.given().items()
             }
             base = base.evolve(provides=base.provides.evolve(**shares))
-        guessed = [*base.estimated, *(("weight", "value") if loose else ())]
+        guessed = [*base.estimated, *(("weight", "value") if loose and known else ())]
         if row.weight is None and row.size is None and not row.rules and (known is None or known.unread):
             row.unread.append("no weight is given or in the catalogue")
         figures = {"weight": base.weight, "value": base.value} | stated
@@ -228,6 +257,20 @@ class Builder:
             **row.extras,
         )
 
+    def _fed(self, row: SourceRow, item: Item) -> Item:
+        """Food that the catalogue does not know by this name. The guess is told, and stays in its notes."""
+        if item.category == "gear" and food.is_rations(item.name):
+            item = item.evolve(category="food")
+        if item.category != "food" or row.contents:
+            return item
+        days, said = food.guess(item, _lot(row))
+        if said:
+            self.notices.append(Notice(row.where, row.name, said))
+        if not (said and days):
+            return item
+        provides = Provides(food=row.read("food", cells.storable, days) or 0)
+        return item.evolve(provides=provides, notes=f"{item.notes}\n{said.capitalize()}.".strip())
+
     def _rules(self, row: SourceRow, base: Item) -> dict[str, dict[str, Any]]:
         """The catalogue's values for each ruleset, under the source's own, which are checked."""
         if row.size is not None and row.size_key:
@@ -252,6 +295,11 @@ class Builder:
         self._made += made
         if self._made > MOST_ROWS:
             raise BadInput(f"{row.where}: that makes more than the limit of {MOST_ROWS:,} rows")
+
+
+def _lot(row: SourceRow) -> Exact:
+    """How many units one of the item is: a quantity that is not whole becomes one lot."""
+    return 1 if row.quantity.denominator == 1 else row.quantity
 
 
 def _counts(name: str, entry: Entry) -> bool:

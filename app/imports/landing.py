@@ -126,6 +126,7 @@ def _changed(old: Item, new: Item, imported: Imported) -> Item:
         }
         guessed = tuple(what for what in old.estimated if what not in figures and what not in sizes)
         item = item.evolve(rules=old.rules | sizes, estimated=guessed, notes=old.notes or new.notes)
+        item = item.having(provides=old.provides or new.provides)
         item = item.evolve(unread=new.unread) if "weight" in figures else item
     if (old.contents or new.contents) and item.category not in MAY_HOLD:
         item = item.evolve(category=new.category if new.contents else old.category)

@@ -161,9 +161,8 @@ class Reader(NamedTuple):
             if size and key != "weight":
                 sizes[key], text = size[1], text.replace(size[0], "", 1)
         sizes = check_facts("rules", self.ruleset, sizes)
-        return tuple(
-            self._sized(self._as_carried(item), sizes) for item in parse_list(text, self.catalogue, self.units)
-        )
+        items = parse_list(text, self.catalogue, self.units, sized=bool(sizes))
+        return tuple(self._sized(self._as_carried(item), sizes) for item in items)
 
     def _as_carried(self, item: Item) -> Item:
         """More of something that the catalogue lacks and the carrier has."""

@@ -222,7 +222,7 @@ def _read_thing(text: str, where: Position, builder: Builder) -> SourceRow:
             setattr(row, what, row.read(what, cells.storable, getattr(row, what) * row.quantity / (count or 1)))
         elif count > 1 and not found["each"]:
             _share_out(row, what, count, bool(found["all"] or found["before"]), builder)
-    if match and not match.loose:
+    if match and not match.loose and not builder.is_own(row):
         row.name = match.entry.name
     elif row.name.islower():
         row.name = row.name[0].upper() + row.name[1:]

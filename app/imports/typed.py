@@ -41,9 +41,10 @@ _WORDED = re.compile(r"\w")
 _FIGURE_LINE = re.compile(r"(\D*[^\d :=~–—-])[ :=~–—-]*((?:\d.*)?)")
 
 
-def parse_list(text: str, catalogue: Catalogue, units: Units = Units()) -> list[Item]:  # noqa: B008
+def parse_list(text: str, catalogue: Catalogue, units: Units = Units(), *, sized: bool = False) -> list[Item]:  # noqa: B008
     """Fresh items. What cannot be read is marked on its item; only passing a limit raises BadInput."""
     builder = Builder(catalogue, units)
+    builder.all_sized = sized
     made = [(row, item) for row in read_list(lines_of(text), builder).top for item in builder.items(row)]
     return [editing.weightless(item) if row.weight == 0 and not item.unread else item for row, item in made]
 

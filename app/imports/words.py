@@ -45,6 +45,7 @@ NOT_GEAR, LIMITS, GARMENTS, MEASURES = map(_every, ("not_gear", "limits", "garme
 WEIGHTS: dict[str, str] = meanings("weights")
 STATS = _every("stats") | LIMITS
 PORTIONS = _every("portions")
+RATIONS, NO_MEAL = (frozenset(map(stem, _every(key))) for key in ("rations", "no_meal"))
 COINS: dict[str, str] = meanings("coins")
 PLACES: dict[str, Place] = meanings("places")
 HOLDERS: dict[str, Category] = {stem(word): category for word, category in meanings("holders").items()}

@@ -281,3 +281,9 @@ def test_fuzzed_characters_give_a_party_that_saves_or_a_clean_refusal(document):
         else:
             taken += 1
     assert taken > ROUNDS / 2
+
+
+def test_pathfinders_rations_last_a_week():
+    imported = read({"build": {"name": "Ezren", "ancestry": "Human", "abilities": {}, "equipment": [["Rations", 2]]}})
+    assert named(imported.party, "Rations").item.provides.food == 7
+    assert any("7 days of food" in line for line in imported.remarks())

@@ -188,3 +188,34 @@ def test_common_words_for_a_category_are_understood_and_others_are_named(read):
     imported = read("Name,Category,Weight\n" + rows)
     assert [one.category for one in imported.items] == ["weapon_1h", "treasure", "weapon_1h", "weapon_2h", "gear"]
     assert ["whatsit" in one.text for one in imported.notices] == [True]
+
+
+@pytest.mark.parametrize(
+    ("row", "days", "said"),
+    [
+        ("Rations,,2,3", 1, ""),
+        ("Ale,food,1,3", 0, ""),
+        ("Elven rations,,1,3", 1, "1 day of food"),
+        ('"Rations, dwarven",,3,3', 1, "1 day of food"),
+        ("Rations (week),,14,3", 7, "7 days of food"),
+        ("Rations (2 weeks),food,28,3", 14, "14 days of food"),
+        ("Elven rations,,1,2.5", Fraction(5, 2), "2.5 days of food"),
+        ("Rations,,2,2.5", Fraction(5, 2), "one lot"),
+        ("Smoked eel,food,1,3", Fraction(1, 2), "by its weight"),
+        ("Dwarven mead,food,2,3", 0, "feeds nobody"),
+        ("Waybread,food,0,3", 0, "feeds nobody"),
+        ("Ration tin,,1,3", 0, ""),
+    ],
+)
+def test_food_feeds_and_no_guess_is_silent(read, row, days, said):
+    imported = read(f"Item,Category,Weight (lb),Qty\n{row}\n")
+    [item], told = imported.items, " ".join(imported.remarks())
+    assert (item.provides.food if item.provides else 0) == days
+    assert said in told if said else "food" not in told and "feeds" not in told
+
+
+def test_a_treasure_with_a_weight_of_its_own_borrows_no_value(read):
+    assert gear(read("Item,Weight\nStatue,30\nRuby,0.1\n")) == [
+        ("Statue", 1, 30, 0),
+        ("Ruby", 1, Fraction(1, 10), 2500),
+    ]

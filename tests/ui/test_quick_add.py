@@ -126,3 +126,25 @@ def test_what_was_left_unsent_does_not_follow_into_another_party(user):
     user.type("3 torches")
     user.controller.reset(new_party("bulk"))
     assert user.field.text() == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "category", "value"),
+    [
+        ("statue, 4 slots", "Statue", "treasure", 0),
+        ("statue, 30 lb", "Statue", "treasure", 0),
+        ("statue (marble)", "Statue (marble)", "treasure", 0),
+        ("ring, 500 gp", "Ring", "jewellery", 500),
+        ("plate, 1 lb", "Plate", "gear", 0),
+        ("statue", "Bronze statue", "treasure", 1200),
+        ("bronze statue, 4 slots", "Bronze statue", "treasure", 1200),
+        ("rope, 2 slots", "Hempen rope", "gear", 1),
+    ],
+)
+def test_a_thing_that_is_described_is_ones_own(user, line, name, category, value):
+    user.controller.switch_ruleset("slots")
+    user.type(line)
+    assert "estimated" not in user.field.outlook
+    user.type("\n")
+    [(item, _, _)] = user.controller.carrier.index.values()
+    assert (item.name, item.category, item.value) == (name, category, value)

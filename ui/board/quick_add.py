@@ -14,6 +14,7 @@ from app.session.drops import Target, arrivals, usual_target
 from models.carrier import USUAL_PLACES, Carrier, Place, Spot
 from models.changes import diff
 from models.errors import BadInput, Refused
+from models.item import Item
 from rulesets.judge import Judge
 from ui.style import paint, theme
 
@@ -118,8 +119,15 @@ class QuickAdd(QLineEdit):
         now = after.party.by_id[carrier.id]
         rows = arrivals(diff(self._controller.party, after.party), usual_target(carrier)) if order.gained else []
         spots = dict.fromkeys(after.ruleset.spot_title(now, now.index[key].spot) for key in rows)
-        summary = order.summary + " (size estimated)" * any(item.unread for item in order.gained)
+        summary = order.summary + " (size estimated)" * any(
+            item.unread and self._lacks_load(item) for item in order.gained
+        )
         return f"{summary}{' → ' if spots else ''}{', '.join(spots)}: {outcome}", warning
+
+    def _lacks_load(self, item: Item) -> bool:
+        """Of a thing with no weight: a size that was typed will do, where weight does not count."""
+        ruleset = self._controller.ruleset
+        return ruleset.counts_weight or ruleset.id not in item.rules
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -176,7 +184,7 @@ class QuickAdd(QLineEdit):
             if order and order.gained:
                 self._offer_ways_on(order, carrier)
             return
-        unknown = ", ".join(item.name for item in order.gained if reader.is_unknown(item))
+        unknown = ", ".join(item.name for item in order.gained if reader.is_unknown(item) and self._lacks_load(item))
         lack = "without a weight" if after.ruleset.counts_weight else "with an estimated size"
         news = unknown and f"Not in the catalogue, so added {lack}: {unknown}"
         if any(order) and (change := controller.apply(order.title, after.party, news=news)) is not None:

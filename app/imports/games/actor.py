@@ -168,6 +168,13 @@ def as_container(row: SourceRow, builder: Builder) -> None:
     row.extras["capacity"] = None
 
 
+def count_weeks(row: SourceRow, builder: Builder) -> None:
+    """For a game in which one of "Rations" lasts a week."""
+    if row.name == "Rations":
+        row.portion = 7
+        builder.notices.append(Notice(row.where, row.name, "each is taken as 7 days of food"))
+
+
 def conceal(row: SourceRow, known_as: str) -> None:
     """Keeps an unidentified thing's name and price from the players."""
     row.extras["secret"] = Secret(name=clean_title(row.name) or None, value=row.value)

@@ -100,6 +100,7 @@ def _row(where: Position, entry: Any, builder: Builder) -> SourceRow:
     elif kind in ("armor", "shield"):
         row.category = ARMOR.get(sort, "shield" if kind == "shield" else "armor_light")
     row.rules = {_RULESET: sizes}
+    common.count_weeks(row, builder)
     if carried == "dropped":
         row.place = "dropped"
     elif (carried == "held" and row.category in ("weapon_1h", "weapon_2h", "shield")) or (

@@ -42,6 +42,7 @@ def read(build: Any, builder: Builder) -> Actor:
         name, quantity, *rest = [*(entry if isinstance(entry, list) else [entry]), None, None]
         inside = next((one for one in rest if isinstance(one, str) and one in bags), "")
         rows.append((_row(Position("Item", number), str(name or ""), quantity), inside))
+        common.count_weeks(rows[-1][0], builder)
     holders = _containers(bags, rows, builder)
     for key in ("weapons", "armor"):
         for number, entry in enumerate(listed(build, key), 1):
