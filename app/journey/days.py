@@ -93,9 +93,9 @@ def next_day(judge: Judge, trip: Trip) -> Day:
     needed = supplies.demand({one.id: supplies.needs_of(judge, one) for one in members}, leg)
     taken, lacking = _consume(judge, members, needed)
     short = {supply: list(shares) for supply, shares in lacking.items()}
-    # Nobody lugs full casks along a river, or fills them with no dry stretch ahead.
+    # Nobody lugs full casks along a river, or fills them in the last town. Past the legs, days are dry.
     dry = [not one.water for one in ahead]
-    refills = (arrived and leg.town and any(dry)) or (leg.water and any(dry[:1]))
+    refills = (arrived and leg.town and any(dry)) or (leg.water and all(dry[:1]))
     after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), refills) for one in members))
     if legs:
         after = after.evolve(journey=ahead)

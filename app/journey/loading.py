@@ -33,6 +33,8 @@ _OWN_DAYS: dict[str, dict[Supply, tuple[int, ...]]] = {
 }
 # Percentages of the way to the next level. A load counts once more against a plan for each that it is past.
 _BRINK, _FULLNESS = (90, 93, 96, 98), range(5, 100, 5)
+# The same for percentages of a carrier's part of what is bought.
+_OF_A_PART = (100, 150, 200)
 # A load counts in these parts of a middling carrier's room, and so many may be at the brink for the sake of order.
 _PARTS, _LENIENCE = 100, 5
 # With presolve, the many parts of each load can take a second.
@@ -84,10 +86,12 @@ def _load(request: Request, allowed: Standing, watch: Watch) -> list[Move] | Non
     search.meet(brink, _NEAR_ENOUGH)
     search.meet(_crowding(model, loaded, _FULLNESS), _NEAR_ENOUGH)
 
-    # Each keeps what they now have, in the most natural of their places.
     shares: dict[tuple[str, str], list[Linear]] = {}
     for item, offer, units in arrivals:
         shares.setdefault((item.id, offer.spot.carrier), []).append(units)
+    search.meet(add_up(_beyond_their_part(model, loaded, shares)), _NEAR_ENOUGH)
+
+    # Each keeps what they now have, in the most natural of their places.
     for share in map(add_up, shares.values()):
         model.program.require(share, share.at(search.best))
     search.meet(model.tidiness()[1], _NEAR_ENOUGH)
@@ -121,6 +125,15 @@ def _crowding(model: Model, loaded: Judge, marks: Sequence[int]) -> Linear:
     crowding = combine(parts)
     # What is carried anyway is no measure of how good a plan is.
     return crowding.plus(-model.program.bounds.least(crowding))
+
+
+def _beyond_their_part(model: Model, loaded: Judge, shares: dict[tuple[str, str], list[Linear]]) -> Iterator[Linear]:
+    """What the rules count in lots, or not at all, is still shared by how much each can carry."""
+    limits = {key: loaded[key].meters[0].limit or 0 for key in model.request.judged}
+    whole, bought = sum(limits.values()) or 1, {row.item.id: row.item.quantity for row in model.request.rows}
+    for ((item_id, key), units), percent in product(shares.items(), _OF_A_PART):
+        part = ceil(Fraction(bought[item_id] * limits[key] * percent, whole * 100))
+        yield model.program.positive_part(add_up(units).plus(-part))
 
 
 def _misfits(model: Model, arrivals: list[Arrival]) -> Iterator[Linear]:

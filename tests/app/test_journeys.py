@@ -157,8 +157,14 @@ def test_vessels_stay_empty_along_a_river_until_the_day_before_a_dry_one():
 
 
 @pytest.mark.parametrize("last", [{"water": True}, {"town": True}])
-@pytest.mark.parametrize(("later", "left"), [([], 0), ([{"water": True}], 0), ([{}], 4)])
+@pytest.mark.parametrize(("later", "left"), [([{"water": True}], 0), ([{}], 4)])
 def test_vessels_are_filled_only_for_a_dry_stretch(last, later, left):
     skin = skins(1) | {"uses": {"most": 4, "left": 0}}
     whole = party({"rig": [skin]}, journey=[{"days": 1, **leg} for leg in (last, *later)])
     assert named(next_day(Judge(whole), Trip()).judge.party, "Waterskin").item.uses.left == left
+
+
+def test_the_last_day_by_water_fills_vessels_for_the_days_with_no_legs():
+    skin = skins(2) | {"uses": {"most": 4, "left": 0}}
+    whole = party({"needs": {"water": 1}, "rig": [skin]}, journey=[{"days": 1, "water": True}])
+    assert ["water" in day.short for day in forecast(Judge(whole), Trip(), 3)] == [False, False, True]

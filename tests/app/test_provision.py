@@ -14,6 +14,7 @@ from app.session import starting
 from models.carrier import Spot
 from models.edits import moves
 from models.item import Item
+from models.journey import Leg
 from rulesets import registry
 from rulesets.judge import Judge
 from tests.app.autopack_parties import strong
@@ -21,7 +22,7 @@ from tests.app.shipped import every_ruleset
 from tests.app.test_game_figures import catalogue_of
 from tests.app.test_journeys import CATALOGUE, GOODS, HUNGRY, skins
 from tests.benchmarks.campaign import TWELVE_DAYS, tight
-from tests.builders import item, party
+from tests.builders import item, party, salt_road
 
 GREEN = {"water": True, "grazing": True}
 
@@ -149,3 +150,12 @@ def test_with_casks_on_the_mule_each_still_has_a_days_water():
     plan = provision(whole, Order(Trip(goods=GOODS), 5))
     assert "Water cask" in {one.name for one, _ in plan.bought}
     assert all(supplies.days_left(Judge(plan.party), [one])["water"] for one in plan.party.carriers[:2])
+
+
+@pytest.mark.parametrize("ruleset", ["bx", "pf2e"])
+def test_rations_that_add_no_load_are_still_shared_by_strength(ruleset):
+    whole = salt_road().evolve(ruleset=ruleset, journey=(Leg(days=10, **GREEN),))
+    whole = whole.evolve(carriers=whole.carriers[:3])
+    plan = provision(whole, Order(Trip(goods=supplies.staples(goods_in(catalogue_of(ruleset)))), level=2))
+    brenna, jen, hans = (sum(one.quantity for one, spot in plan.bought if spot.carrier == key) for key in whole.by_id)
+    assert plan.met and jen <= min(brenna, hans) + 2 and max(brenna, hans) <= 10
