@@ -3,8 +3,9 @@
 import random
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QApplication, QLabel, QToolTip
 
 from app.session.delivery import deliver
 from app.session.drops import Cargo
@@ -181,3 +182,25 @@ def test_rows_that_are_kept_are_those_that_would_be_made_afresh(player, ruleset)
         viewing = Viewing(controller.units, True, None, frozenset(), None)
         fresh = BoardContents(controller.party, controller.verdict, viewing).cards()
         assert [card.data for card in player.board.cards] == fresh
+
+
+def test_the_ground_counts_whole_lots_as_other_cards_do(open_window):
+    things = [item("Gold", "coin", quantity=14), item("Silver", "coin", quantity=90), item("Bun", "food", quantity=2)]
+    user = open_window(party({"rig": things, "dropped": things}, ruleset="age"))
+    carried, ground = ([row.amounts[0] for row in user.card(title).data.rows] for title in ("Carried", "Ground"))
+    assert ground == carried == [3, 1, 1, 1]
+
+
+def test_a_foot_and_a_note_can_be_read_whole_in_a_tooltip(open_window):
+    anvil = item("Anvil", owner="", rules={"bands": {"slots": 3}})
+    user = open_window(party({"rig": [anvil]}, ruleset="bands"))
+    card = user.card("Carried")
+
+    def tip(row):
+        point = QPoint(50, row * theme.row_height() + 5)
+        QApplication.sendEvent(card.viewport(), QHelpEvent(QEvent.Type.ToolTip, point, card.mapToGlobal(point)))
+        return QToolTip.text()
+
+    assert "the party" in tip(1) and "or dragging" in tip(1)
+    assert "Anvil: " in tip(2) and "or dragging" in tip(2)
+    QToolTip.hideText()

@@ -6,7 +6,7 @@ from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtTest import QAbstractItemModelTester, QTest
 from PySide6.QtWidgets import QApplication
 
-from tests.builders import census, item, named, party
+from tests.builders import RULESETS, census, item, named, party, salt_road
 from tests.ui.user import LEFT
 from ui.itemviews import mime
 
@@ -196,3 +196,17 @@ def test_namesakes_keep_their_own_figures(user):
     user.controller.reset(party({"rig": ropes}, ruleset="srd5"))
     user.window.show_page("Items")
     assert [one.strip() for one in shown(user, "lb")] == ["10", "15", "5"]
+
+
+@pytest.mark.parametrize("ruleset", RULESETS[:-1])
+def test_loads_and_their_totals_are_the_boards(open_window, ruleset):
+    user = open_window(salt_road().evolve(ruleset=ruleset))
+    user.window.commands["Items"].trigger()
+    user.page, verdict = user.window.pages["Items"], user.controller.judge.all()[0]
+    user.page.field.setText(verdict.carrier.name)
+    meter, units, model = verdict.meters[0], user.controller.units, user.page.model
+    assert units.amount(meter.pool.value, meter.unit) in user.page.totals.text()
+    board = {row.key: row.look.figures for card in user.board.cards for row in card.data.rows}
+    for at, row in enumerate(model.rows):
+        if row.item.stacks:
+            assert model.index(at, 2).data().strip("*\N{EN SPACE}") == board[row.item.id][0].strip("*")

@@ -29,6 +29,7 @@ from ui.itemviews.dragging import Dragging
 from ui.itemviews.item_look import MARGIN, column_widths, indent
 from ui.itemviews.row_list import RowList
 from ui.style import paint, theme
+from ui.widgets import plain
 from ui.widgets.row_editor import RowEditor
 
 
@@ -100,6 +101,8 @@ class Card(RowList[CardRow]):
         before, self.foot = self.foot, self._foot_now()
         if self.foot != before:
             self.setAccessibleDescription(self.foot[0])
+            # It shows wherever no row has a tooltip of its own, since a foot is often cut short.
+            self.viewport().setToolTip(plain.tooltip(self.foot[0]))
         return self.foot != before
 
     def _foot_now(self) -> tuple[str, theme.Tone]:

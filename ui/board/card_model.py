@@ -66,7 +66,8 @@ class CardModel(RowModel[CardRow]):
         item, verdict = found.item, controller.judge[found.spot.carrier]
         reach = verdict.reach(item, Where(found.spot.place, found.inside))
         lines = [item.title, *item_facts(item, controller.ruleset, controller.units), ", ".join(_states(item))]
-        return "\n".join(filter(None, (*lines, row.look.note, f"To reach: {reach.words}" if reach else "")))
+        notes = ", ".join(filter(None, (row.owner, *row.load, *(note for note in row.notes if note != row.alarm))))
+        return "\n".join(filter(None, (*lines, row.alarm, notes, f"To reach: {reach.words}" if reach else "")))
 
     # Dragging.
 

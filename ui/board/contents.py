@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from app.session.drops import Target, by_hand
+from app.session.lots import set_down
 from app.trade.shops import bill
 from models.carrier import PLACES, USUAL_PLACES, Place, Spot
 from models.item import PARTY, Hand, Item, flatten, total_weight
@@ -80,6 +81,7 @@ class BoardContents:
         endless = bool(self._shop and self._shop.endless)
         self._sheet = Sheet(verdict.ruleset, units, self._columns, viewing.priced, endless)
         self._fills = verdict.fills
+        self._ground = set_down(party, verdict.carrier.dropped, self._subtotals.columns)
         self._estimated = {item.id for item in verdict.estimated_items}
         self._problems = {one.item: problem_text(one, units, subject=False) for one in reversed(verdict.problems)}
 
@@ -224,7 +226,8 @@ class BoardContents:
             one = [item.having(quantity=1)]
             return (*self._subtotals.nominal(one), *[bill(self._party, self._shop, one)] * self._viewing.priced)
         if place == "dropped":
-            sums = self._subtotals.nominal([item])
+            sizes = zip(*[self._ground[one.id] for one in flatten([item])], strict=True)
+            sums = [total([(size, 1) for size in column]) for column in sizes]
         else:
             sums = self._subtotals.together([item]) if item.contents else self._subtotals.own(item)
         return (*sums, item.worth) if self._viewing.priced else tuple(sums)

@@ -1,7 +1,6 @@
 """The model behind the Items page: its columns, what each cell says, edits, and what a drag carries."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QObject, Qt
@@ -49,22 +48,28 @@ class TableColumn(NamedTuple):
     each: Callable[[Holding], Exact] | None = None
     # Keeps words clear of the figures to their left.
     indent: str = ""
+    # What the row counts for where it lies, which need not be so many times `each`.
+    whole: Callable[[Holding], Exact] | None = None
 
 
 def _columns(ruleset: AnyRuleset, units: Units) -> list[TableColumn]:
     """In the order of `Holding.keys`."""
     loads = ruleset.columns
-    by_key = {column.key: column for column in loads}
 
-    def figure(key: str, title: str, unit: str, each: Callable[[Holding], Exact]) -> TableColumn:
+    def figure(key: str, title: str, unit: str, at: int | None = None) -> TableColumn:
+        """One of the loads, or else the value."""
+
+        def each(row: Holding) -> Exact:
+            return row.item.value if at is None else row.loads[at]
+
+        def whole(row: Holding) -> Exact:
+            return row.item.value * row.item.quantity if at is None else row.counts[at]
+
         def text(row: Holding) -> str:
-            guessed = ruleset.is_estimate(row.item, by_key[key]) if key in by_key else key in row.item.estimated
-            return units.figure(each(row) * row.item.quantity, unit) + ESTIMATE * guessed if each(row) else NOTHING
+            guessed = key in row.item.estimated if at is None else ruleset.is_estimate(row.item, loads[at])
+            return units.figure(whole(row), unit) + ESTIMATE * guessed if whole(row) else NOTHING
 
-        return TableColumn(key, title, text, unit, each)
-
-    def load(at: int, row: Holding) -> Exact:
-        return row.loads[at]
+        return TableColumn(key, title, text, unit, each, whole=whole)
 
     def worth(row: Holding) -> str:
         return units.figure(row.worth * per, MONEY) + ESTIMATE * (not row.loads[0]) if row.worth else NOTHING
@@ -76,10 +81,10 @@ def _columns(ruleset: AnyRuleset, units: Units) -> list[TableColumn]:
         TableColumn("name", "Item", lambda row: row.item.name),
         TableColumn("quantity", "Qty", lambda row: f"{row.item.quantity:,}", ""),
         *(
-            figure(key, units.name(unit) if key == "weight" else title, unit, partial(load, at))
+            figure(key, units.name(unit) if key == "weight" else title, unit, at)
             for at, (key, title, unit, _) in enumerate(loads)
         ),
-        figure("value", "Value", MONEY, lambda row: row.item.value),
+        figure("value", "Value", MONEY),
         TableColumn("", f"Per {units.name(first).removesuffix('s')}", worth, MONEY),
         TableColumn("", "Carrier", lambda row: row.carrier, indent="   "),
         TableColumn("", "Where", lambda row: row.where),
@@ -152,7 +157,7 @@ class ItemsModel(QAbstractTableModel):
         if role == _SPOKEN:
             return column.title + {None: "", True: ", sorted descending", False: ", sorted ascending"}[order]
         if role == _TIP and column.unit == MONEY and not column.key:
-            return "Value for its load, the best first. With *, it has no load, and is ranked as if it had a coin's"
+            return "Value for its own size, wherever it is. With *, it has none, and is ranked as if it had a coin's"
         return (_LEFT if column.unit is None else _RIGHT) if role == _ALIGN else None
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
@@ -184,7 +189,10 @@ class ItemsModel(QAbstractTableModel):
         if column.each is None or column.unit is None:
             return f"{item.name}, {column.title}: {column.text(row)}"
         whole, each = (units.amount(column.each(row) * count, column.unit) for count in (item.quantity, 1))
-        return f"{item.title}: {whole}" + (f", {each} each" if item.quantity != 1 else "")
+        text = f"{item.title}: {whole}" + (f", {each} each" if item.quantity != 1 else "")
+        if column.whole and (here := column.whole(row)) != column.each(row) * item.quantity:
+            text += f". Where it is, it counts as {units.amount(here, column.unit)}"
+        return text
 
     def _editable(self, row: Holding, column: TableColumn) -> str | None:
         item = row.item
