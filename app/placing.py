@@ -32,6 +32,8 @@ class Piece(NamedTuple):
     # The name of a container.
     into: str = ""
     hand: Hand | None = None
+    # The very spot, for as much as it has room for.
+    at: Spot | None = None
 
 
 def place(party: Party, carrier_id: str, pieces: Iterable[Piece]) -> Party:
@@ -131,6 +133,7 @@ class _Stowage:
 
     def _spots(self, piece: Piece) -> Iterator[Spot]:
         item, carrier, bags = piece.item, self._carrier, self._bags.values()
+        yield from filter(None, [piece.at])
         wanted = [bag for bag in bags if piece.into and bag.name.casefold() == piece.into.casefold()]
         if item.category == "ammunition":
             wanted += [bag for bag in bags if bag.capacity and item.category in bag.capacity.only]

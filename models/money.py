@@ -116,22 +116,22 @@ class Money:
         return next((coin for coin in everyday if coin.value <= value), everyday[-1]) if value else self.base
 
     def brief(self, value: Exact) -> str:
-        """For a column: in one coin, to three figures or a whole number. "15.2 gp", "4 cp".
+        """For a column: in one coin, rounded down to three figures or a whole number. "15.2 gp", "4 cp".
 
         Coins that are not decimal are counted out, but for those too small to matter: "3 mk 6 d", "124 mk".
         """
         if value < 0:
             return "−" + self.brief(-value)
         if self._has_cents:
-            return self.text(tidy(round(Fraction(value), 0 if value >= 100 else 2)))
+            return self.text(value // 1 if value >= 100 else divide(value * 100 // 1, 100))
         if value > self.least and not self.is_decimal:
             step = self._largest_in(divide(value, 100)).value
-            return self.text(tidy(round(divide(value, step)) * step))
+            return self.text(tidy(value // step * step))
         coin = self._largest_in(value)
         number = divide(value, coin.value)
         whole = number.numerator // number.denominator
         scale = 1 if whole >= 100 else 10 if whole >= 10 else 100
-        return coin.amount(divide(round(number * scale), scale) if scale % number.denominator else number)
+        return coin.amount(divide(number * scale // 1, scale) if scale % number.denominator else number)
 
     def coin(self, word: str) -> Coin | None:
         """The one called this: "gp", "gold", "Gold coins", "gold pieces"."""

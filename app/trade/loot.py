@@ -17,9 +17,7 @@ def _is_in_service(party: Party, carrier: Carrier, row: Located) -> bool:
     """Such as a mule's saddle, and the water on its back. Loot that a character has put on is still loot."""
     worn = row.spot.place == "worn" and not row.inside
     if worn and carrier.kind == "character":
-        if "taken" not in party.memo:
-            party.memo["taken"] = _taken(party)[0]
-        worn = row.item.category not in _TREASURE and row.item.name not in party.memo["taken"]
+        worn = row.item.category not in _TREASURE and row.item.name not in _taken(party)[0]
     return carrier.kind != "stash" and (worn or row.item.provides is not None)
 
 
@@ -70,7 +68,7 @@ def spoils(party: Party, rows: Iterable[Located]) -> Spoils:
 
     The rest is a fund, or gear that the party has in common.
     """
-    names, cash = _taken(party)
+    names, cash = _taken(party)[0], dict(_taken(party)[1])
     ids, divided = set[str](), dict[str, tuple[Item, ...]]()
     for item, spot, _ in sorted(rows, key=lambda row: -float(row.item.value)):
         kind = party.by_id[spot.carrier].kind
@@ -109,6 +107,8 @@ def _taken(party: Party) -> tuple[set[str], dict[bool, Exact]]:
 
     The cash is by whether a character got it, since what they were given for their own purse must not count elsewhere.
     """
+    if known := party.memo.get("taken"):
+        return known[0], known[1]
     ours = {one.name: one.kind == "character" for one in bearers(party)}
     shops = {one.name for one in party.carriers if one.shop}
     names, cash = set[str](), dict[bool, Exact]({True: 0, False: 0})
@@ -125,4 +125,5 @@ def _taken(party: Party) -> tuple[set[str], dict[bool, Exact]]:
                 cash[ours[event.target]] += event.value
             elif is_taken:
                 names.add(event.thing)
+    party.memo["taken"] = names, cash
     return names, cash

@@ -1,10 +1,11 @@
 """Paying, receiving and owing. Coins are items, so each of these is an edit of where they lie."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from app.placing import Piece, place
-from models.carrier import Carrier, Located
+from models.carrier import Carrier, Located, Spot
 from models.edits import moves, roster
 from models.errors import Refused
 from models.item import PARTY, Item
@@ -171,11 +172,13 @@ def in_coins(amount: Exact, coins: Sequence[Coin], like: Iterable[Item] = ()) ->
     return made
 
 
-def _give(party: Party, carrier_id: str, items: Iterable[Item], owner: str | None = None, into: str = "") -> Party:
+def _give(
+    party: Party, carrier_id: str, items: Iterable[Item], owner: str | None = None, at: Spot | None = None
+) -> Party:
     """`owner` is a character's id or PARTY; None is the bearer."""
     usual = carrier_id if party.by_id[carrier_id].kind == "character" else PARTY
     mark = None if owner in (usual, carrier_id) else owner
-    return place(party, carrier_id, [Piece(item.having(owner=mark), into=into) for item in items])
+    return place(party, carrier_id, [Piece(item.having(owner=mark), at=at) for item in items])
 
 
 def _held(party: Party, carrier_id: str) -> list[Item]:
@@ -200,9 +203,9 @@ def spend(party: Party, rows: Sequence[Located], amount: Exact) -> tuple[Party, 
     if not (change := total((item.value, item.quantity) for item in handed) - amount):
         return after, handed
     source = chosen[-1][0]
-    owner, bag = party.owner_of(source), source.inside[-1].name if source.inside else ""
+    owner = party.owner_of(source)
     coins = in_coins(change, everyday, _held(party, source.spot.carrier))
-    return _give(after, source.spot.carrier, coins, owner.id if owner else PARTY, bag), even
+    return _give(after, source.spot.carrier, coins, owner.id if owner else PARTY, source.spot), even
 
 
 def pay(
@@ -251,6 +254,17 @@ def settle(party: Party, means: Means, debt: Debt) -> Party:
     return pay(forgive(party, means.payer, debt), means, debt.amount, to, creditor=debt.to, reason=debt.notes)
 
 
+def settle_all(party: Party, debtor_ids: Sequence[str]) -> Party:
+    """Each debt that its debtor's purse can pay in full, if need be with what another has just repaid."""
+    before = None
+    while party is not before:
+        before = party
+        for key, debt in [(one, owed) for one in debtor_ids for owed in party.by_id[one].debts]:
+            with suppress(Refused):
+                party = settle(party, Means(key), debt)
+    return party
+
+
 def change_up(party: Party, carrier_id: str, *, odd: bool = False, gems: Iterable[Item] = ()) -> Party:
     """Each owner's plain coins on this carrier become the fewest: gems first, and with `odd` platinum too."""
     money, carrier = money_of(party), party.by_id[carrier_id]
@@ -269,8 +283,7 @@ def change_up(party: Party, carrier_id: str, *, odd: bool = False, gems: Iterabl
             made += gem.times(count) if count else ()
         made += in_coins(rest, coins, (row.item for row in rows))
         if sum(item.quantity for item in made) < sum(row.item.quantity for row in rows):
-            bag = rows[0].inside[-1].name if rows[0].inside else ""
-            party = _give(moves.remove(party, (row.item.id for row in rows)), carrier_id, made, key, bag)
+            party = _give(moves.remove(party, (row.item.id for row in rows)), carrier_id, made, key, rows[0].spot)
     if party is before:
         raise Refused(f"{carrier.name} has no coins that could be changed for fewer")
     return party

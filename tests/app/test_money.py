@@ -305,3 +305,17 @@ def test_a_beast_may_draw_on_any_character():
     with pytest.raises(purse.TooLight) as short:
         purse.pay(whole, purse.Means(whole.carriers[0].id), 5)
     assert [means.fund for _, means in ways_to_pay(whole, short.value)] == [*list(whole.by_id)[1:], None]
+
+
+@pytest.mark.parametrize("where", ["second pouch", "rig", "chest", "dropped"])
+def test_change_goes_back_where_the_coin_lay(where):
+    gold = [item("Gold coin", "coin", value=1, weight="1/50", quantity=3)]
+    places = {
+        "second pouch": {"rig": [item("Pouch", "pouch", contents=gold)]},
+        "rig": {"rig": gold},
+        "chest": {"dragged": [item("Chest", "chest", contents=gold)]},
+        "dropped": {"dropped": [item("Purse", "pouch", contents=gold)]},
+    }[where]
+    before = party({"worn": [item("Pouch", "pouch")], **places}, ruleset="srd5")
+    after = purse.pay(before, Means(before.carriers[0].id), Fraction(1, 2))
+    assert named(after, "Silver coin").spot == named(before, "Gold coin").spot

@@ -15,7 +15,7 @@ DOLLARS = Money((Coin("Dollar", "$", 1),))
         ("15.2", "15 gp 2 sp", "15.2 gp"),
         ("0", "0 gp", "0 gp"),
         ("0.04", "4 cp", "4 cp"),
-        ("1234.56", "1,234 gp 5 sp 6 cp", "1,235 gp"),
+        ("1234.56", "1,234 gp 5 sp 6 cp", "1,234 gp"),
         ("0.005", "0.5 cp", "0.5 cp"),
         ("-3", "−3 gp", "−3 gp"),
     ],
@@ -65,7 +65,7 @@ def test_a_number_may_be_a_sum(text, value):
 
 @pytest.mark.parametrize(
     ("value", "exactly", "briefly"),
-    [("7/2", "3 mk 6 d", "3 mk 6 d"), ("13/12", "1 mk 1 d", "1 mk 1 d"), ("371/3", "6 cn 3 mk 8 d", "6 cn 4 mk")],
+    [("7/2", "3 mk 6 d", "3 mk 6 d"), ("13/12", "1 mk 1 d", "1 mk 1 d"), ("371/3", "6 cn 3 mk 8 d", "6 cn 3 mk")],
 )
 def test_coins_that_are_not_decimal_are_counted_out(value, exactly, briefly):
     money = Money.of([Coin("Crown", "cn", 20), Coin("Mark", "mk", 1), Coin("Penny", "d", Fraction(1, 12))])

@@ -22,6 +22,7 @@ from tests.builders import census, item, party
 from tests.ui.town import HEROES, cash, gold, last_title, opened, town, who
 from ui.money.dialog import choose
 from ui.printing.document import Document
+from ui.sidebar.party_pane import PartyPane
 
 SHIFT, CTRL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -337,3 +338,22 @@ def test_a_new_shop_does_not_open_beside_a_hidden_npc(open_window):
     user.controller.select(who(user, "Spy").id)
     opened(user, "add_shop").accept()
     assert user.controller.carrier.name == "Ada"
+
+
+def test_settle_all_pays_what_can_be_paid_in_full_in_one_step(user):
+    def debtor(name, gold, *debts):
+        owes = [{"amount": amount, "to": to} for amount, to in debts]
+        return {"name": name, "rig": [item("Gold coin", "coin", value=1, quantity=gold)], "debts": owes}
+
+    user.controller.reset(party(debtor("Ada", 1, (8, "Inn"), (90, "Guild")), debtor("Bo", 12, (10, "Ada"))))
+    user.choose("debts", "Settle All")
+    assert (cash(user, "Ada", "Bo"), user.controller.stack.count()) == ([3, 2], 1)
+    assert [debt.to for one in user.controller.party.carriers for debt in one.debts] == ["Guild"]
+    assert user.notice.startswith("Settle 2 debts. 1 cannot") and "Settle All" not in user.entries("debts")
+
+
+@pytest.mark.parametrize(("cash", "shown"), [("412.7", "412 gp"), ("99.99", "99.9 gp"), ("0.999", "9.9 sp")])
+def test_the_partys_cash_is_never_rounded_up(open_window, cash, shown):
+    coins = item("Copper coin", "coin", value="0.01", quantity=int(Fraction(cash) * 100))
+    user = open_window(party({"rig": [coins]}))
+    assert user.window.findChild(PartyPane).cash_button.text() == shown

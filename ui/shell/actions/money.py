@@ -16,6 +16,7 @@ from models.carrier import Carrier
 from models.errors import Refused
 from models.party import Party
 from models.trade import Debt
+from models.units import counted
 from ui.board.board import Board
 from ui.board.heading import CashButton, owed, whereabouts
 from ui.shell import dialogs
@@ -24,6 +25,10 @@ from ui.widgets.previews import PreviewMenu
 
 if TYPE_CHECKING:
     from ui.money.pay import Way
+
+
+def _debts_of(party: Party, debtors: list[str]) -> int:
+    return sum(len(party.by_id[key].debts) for key in debtors)
 
 
 class MoneyActions:
@@ -117,6 +122,20 @@ class MoneyActions:
 
     def _offer_settling(self, menu: PreviewMenu, key: str = "") -> None:
         self._offer_debts(lambda debtor, debt: self._settle(debt, Means(debtor)), menu, "click to settle", key)
+        party = self._controller.party
+        debtors = [key] if key else list(party.by_id)
+        if _debts_of(party, debtors) > 1:
+            menu.addAction("Settle A&ll", partial(self._settle_all, debtors))
+
+    def _settle_all(self, debtors: list[str]) -> None:
+        controller = self._controller
+        after = purse.settle_all(controller.party, debtors)
+        left = _debts_of(after, debtors)
+        if settled := _debts_of(controller.party, debtors) - left:
+            title = f"Settle {counted(settled, 'debt')}"
+            controller.apply(title, after, news=title + f". {left:,} cannot be paid in full yet" * bool(left))
+        else:
+            controller.refuse("None of them can be paid in full. Click one to pay a part, or to draw on a fund")
 
     def _offer_debts(self, run: Callable[[str, Debt], None], menu: PreviewMenu, hint: str = "", key: str = "") -> None:
         for debtor in [self._carrier(key)] if key else self._controller.party.carriers:
