@@ -2,7 +2,7 @@ from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QDialog, QLabel
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QLabel, QLineEdit
 
 from app.library.catalogue import Catalogue
 from app.session import starting
@@ -117,3 +117,20 @@ def test_pathfinder_offers_its_own_pack_and_a_size_left_alone_is_meant(at_the_sh
 def test_a_kit_that_is_cut_down_is_told_of(player, at_the_sheet):
     party = at_the_sheet(lambda _: player.type("fif\t \t\tAnn\t8\t\tro\n"))
     assert party.carriers[0].dropped and player.notice.endswith("on the Ground: see Ann")
+
+
+def test_no_default_is_clipped(at_the_sheet):
+    def fill(dialog):
+        for at in range(dialog.game.count()):
+            dialog.game.setCurrentIndex(at)
+            QApplication.processEvents()
+            for editor in dialog.rows[0].stats.values():
+                for box in editor.findChildren(QComboBox):
+                    text = box.currentText() or box.placeholderText()
+                    assert box.fontMetrics().horizontalAdvance(text) + 28 <= box.width(), text
+                for field in editor.findChildren(QLineEdit):
+                    text = field.placeholderText() if "default" in field.placeholderText() else ""
+                    assert field.fontMetrics().horizontalAdvance(text) + 8 <= field.width(), text
+        dialog.reject()
+
+    at_the_sheet(fill)

@@ -68,7 +68,7 @@ class SheetRow:
         self.kit.addItems(["None", *(kit.name for kit in kits)])
         self.stats = {field.key: editor_for(field, units, list) for field in fields}
         for key, editor in self.stats.items():
-            editor.show_value(usual[key], False)
+            editor.show_value(usual[key], isinstance(editor, OptionEditor))
         # A choice that is left as it stands is meant, where a number left empty is only not known yet.
         self._chosen = {key: usual[key] for key, one in self.stats.items() if isinstance(one, OptionEditor)}
         # A flag has a value before anyone has touched it.
