@@ -6,11 +6,13 @@ from itertools import chain
 from typing import NamedTuple
 
 from app.npcs.gear import Pick, lay_out, true_value
+from app.npcs.stats import borrowed
 from app.placing import Piece
 from models.carrier import Carrier, How
 from models.numbers import Exact, divide
 from models.party import Party
 from models.units import MONEY, Units
+from rulesets import registry
 from rulesets.judge import Judge
 from rulesets.ledger.explain import problem_text
 from rulesets.ledger.ledger import Verdict
@@ -34,7 +36,7 @@ class Packed(NamedTuple):
 
 
 def pack(terms: Terms, body: Carrier, picks: dict[int, Pick]) -> Packed:
-    return Packed(body, picks, lay_out(terms.party, body, picks.values()))
+    return Packed(body, picks, lay_out(terms.party, borrowed(body, registry.of(terms.party)), picks.values()))
 
 
 def _only_adds(piece: Piece) -> bool:

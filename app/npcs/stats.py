@@ -1,5 +1,6 @@
 """A role's stats, for every ruleset at once: fixed values, dice, or lists to pick from, over a shared build."""
 
+from contextlib import suppress
 from functools import cache
 from random import Random
 from typing import Any
@@ -7,11 +8,14 @@ from typing import Any
 import resources
 from app.npcs import dice
 from app.npcs.dice import Dice
+from models.carrier import Carrier
 from models.errors import BadInput
-from models.frozen import Facts
+from models.frozen import Facts, with_facts
 from models.syntax import kept
 from rulesets import registry
 from rulesets.checking import check_facts
+from rulesets.ledger.fields import labels
+from rulesets.ledger.ledger import AnyRuleset
 
 # By ruleset and stat, what to pick from. Each is a checked value, or dice.
 Ranges = dict[str, dict[str, tuple[Any, ...]]]
@@ -87,3 +91,44 @@ def roll(base: Facts, layers: list[Ranges], rng: Random, *, best: bool = False) 
                     value = value.most if best else value.roll(rng)
                 stats.setdefault(ruleset_id, {})[key] = value
     return stats
+
+
+def borrowed(body: Carrier, ruleset: AnyRuleset) -> Carrier:
+    """A role that knows nothing of a party's own rules lends them the stats that it has for other games.
+
+    Each comes from the game whose average person is nearest to its default, and is as far above or below that.
+    """
+    if not ruleset.own or body.kind != "character":
+        return body
+    given, average, found = ruleset.given_stats(body), shared_build("average"), dict[str, Any]()
+    for key, label in labels(ruleset.stats_model).items():
+        usual, names = (
+            ruleset.stats_model.model_fields[key].default,
+            {key, label.title.casefold(), label.short.casefold()},
+        )
+        if key in given or not given.keys().isdisjoint(label.replaces) or label.counter or label.unit:
+            continue
+        # A role may call it as the board does: STR.
+        for name, value in body.stats.get(ruleset.id, {}).items():
+            if name.casefold() in names and name not in given:
+                found[key] = value
+        offers = [
+            (scale.least, rolled)
+            for game, ranges in average.items()
+            for name, (scale, *_) in ranges.items()
+            if names & {name, name[:3]} and isinstance(scale, Dice)
+            if isinstance(rolled := body.stats.get(game, {}).get(name), int)
+        ]
+        if offers and key not in found and type(usual) is int and body.kind in label.kinds:
+            least, rolled = min(offers, key=lambda offer: abs(offer[0] - usual))
+            found[key] = _allowed(ruleset, key, usual + rolled - least, usual)
+    return body.having(stats=with_facts(body.stats, ruleset.id, found))
+
+
+def _allowed(ruleset: AnyRuleset, key: str, wanted: int, usual: int) -> int:
+    """As near to `wanted` as the stat may go."""
+    for value in range(wanted, usual, 1 if wanted < usual else -1):
+        with suppress(BadInput):
+            check_facts("stats", ruleset, {key: value})
+            return value
+    return usual

@@ -4,14 +4,17 @@ from random import Random
 import pytest
 
 import resources
+from app.library import starters
 from app.library.catalogue import Catalogue
 from app.npcs import batch, capture, library, role, writing
 from app.npcs.fitting import Unfit
 from app.npcs.outfit import Terms
-from app.storage import party_file
+from app.storage import party_file, setting_file
 from models import syntax
 from models.errors import BadInput
 from models.party import Party
+from models.units import POUND
+from rulesets import registry
 from tests.builders import CASES, anonymous, item, party
 
 CATALOGUE = Catalogue()
@@ -150,3 +153,21 @@ def test_the_manuals_example_rolls():
     example = (resources.DOCS / "npcs.md").read_text("utf-8").split("```")[1].removeprefix("toml")
     npcs = batch.roll(role.parse(example, CATALOGUE), Terms(Party()), "1", 10)
     assert {len(npc.carriers) for npc in npcs} == {1, 2}
+
+
+@pytest.mark.parametrize(
+    ("starter", "stats", "rolled"),
+    [
+        ("by-weight", 'build = "hardy"', {12, 13, 14, 15}),
+        ("by-slots", 'build = "hardy"', {1, 2}),
+        ("by-slots", 'build = "slight"', {-1, 0}),
+        ("by-weight", 'stats.srd5.strength = "1d2+16"', {17, 18}),
+        ("by-slots", 'build = "hardy"\nstats.custom.strength = "1d2+5"', {6, 7}),
+        ("by-slots", 'build = "hardy"\nstats.custom.STR = "1d2+5"', {6, 7}),
+    ],
+)
+def test_a_role_gives_its_strength_to_a_partys_own_rules(tmp_path, starter, stats, rolled):
+    whole = setting_file.with_rules(Party(), starters.start(Party(), starter, POUND).text)
+    (path := tmp_path / "porter.toml").write_text(f'name = "Porter"\n{stats}')
+    npcs = batch.roll(library.load(path, CATALOGUE), Terms(whole), "1", 30)
+    assert {registry.of(whole).stats(one.carriers[0]).strength for one in npcs} == rolled
