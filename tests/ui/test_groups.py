@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication, QDialog
 from app.copies.handing_out import hand_out
 from app.imports import landing
 from app.storage import party_file
+from models.carrier import Carrier
+from models.edits import roster
 from tests.builders import census, item, named, party
 from ui.board import details
 from ui.widgets.carrier_menus import MOST_ENTRIES
@@ -230,3 +232,12 @@ def test_a_share_goes_to_nobody_hidden_and_a_campaign_offers_only_companions(ope
 
 def test_a_party_without_groups_is_offered_no_fight(player):
     assert not any(player.window.commands[key].isVisible() for key in ("defeat", "flee", "take", "fold", "identify"))
+
+
+def test_an_encounter_arrives_folded_and_opens_for_whoever_is_chosen(user):
+    before = listed(user)
+    band = [Carrier(name=name, group="Orcs", hidden=True) for name in ("Grum", "Snaga")]
+    user.controller.attempt("Add Orcs", lambda was: roster.add(was, band))
+    assert (listed(user), user.controller.carrier.name) == ([*before, "[Orcs]"], "Grum")
+    user.controller.select(band[1].id)
+    assert listed(user)[-3:] == ["[Orcs]", "Grum", "Snaga"]

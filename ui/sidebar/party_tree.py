@@ -46,13 +46,24 @@ class PartyTree(RowList[PartyRow]):
     def _start(self, party: Party) -> None:
         seen = {one.group for one in party.carriers if not one.hidden and len(party.carriers) <= MOST_UNFOLDED}
         self.source.folded = set(party.groups) - seen
-        self._followed = ("", "")
+        self._followed, self._known = ("", ""), party
+
+    def _fold_arrivals(self) -> list[str]:
+        """An encounter arrives as it opens, folded, so that the party stays in sight."""
+        party, known, self._known = self._controller.party, self._known, self._controller.party
+        if party is known:
+            return []
+        others = {one.group for one in party.carriers if not one.hidden or one.id in known.by_id}
+        arrived = [group for group in party.groups if group not in others]
+        self.source.folded.update(arrived)
+        return arrived
 
     def refresh(self) -> None:
         carrier = self._controller.carrier
         has_turned = carrier is not None and self._followed != (carrier.id, carrier.group)
         if carrier and has_turned:
             self.source.folded.discard(carrier.group)
+        arrived = self._fold_arrivals()
         self._refreshing = True
         had = {row.key for row in self.selected_rows()}
         were = {row.key for row in self.source.rows}
@@ -63,7 +74,9 @@ class PartyTree(RowList[PartyRow]):
         self._refreshing = False
         if has_turned or not had or had != {row.key for row in self.selected_rows()}:
             self._follow_board()
-        if carrier and carrier.group and has_turned and (carrier.group,) not in were:
+        if arrived:
+            self.scrollTo(self.index_of((arrived[-1],)))
+        elif carrier and carrier.group and has_turned and (carrier.group,) not in were:
             # A new group is brought into view whole, as far as it fits.
             self.scrollTo(self.index_of((carrier.group,)), self.ScrollHint.PositionAtTop)
             self.scrollTo(self.currentIndex())
