@@ -9,6 +9,7 @@ from app.session.outcomes import Outcome
 from app.trade.purse import TooLight, purse, worth
 from app.trade.shops import at_shop
 from models.errors import Refused
+from models.item import flatten
 from rulesets.judge import Judge
 
 
@@ -43,7 +44,8 @@ def prospect(
     there, payer = Prospect.of(controller, after, customer), target.means.payer if target.means else customer
     paid = sum(one.cash - before.by_id[one.id].cash for one in after.party.carriers if not one.shop)
     left = money.text(worth(purse(after.party, payer)))
-    return there._replace(text=f"{'+' * (paid > 0)}{money.text(paid)}, leaving {left}; {there.text}")
+    secret = " (has a secret)" * any(item.secret for item in flatten(cargo.items))
+    return there._replace(text=f"{'+' * (paid > 0)}{money.text(paid)}{secret}, leaving {left}; {there.text}")
 
 
 def deliver(

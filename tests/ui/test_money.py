@@ -12,13 +12,14 @@ from app.library.catalogue import Catalogue
 from app.npcs import shop_stock
 from app.session import finding
 from app.trade import purse
-from models.edits import loadouts
+from models.edits import loadouts, moves
 from models.edits.secrets import with_secrets_of
 from models.item import total_value
 from models.money import Coin, Money
 from models.trade import Shop
+from models.traits import Secret
 from rulesets import editing
-from tests.builders import census, item, party
+from tests.builders import census, item, named, party
 from tests.ui.town import HEROES, cash, gold, last_title, opened, town, who
 from ui.money.dialog import choose
 from ui.printing.document import Document
@@ -122,6 +123,15 @@ def test_changing_coins_says_what_load_is_saved(user):
     assert entries["Up to pp"].text().endswith("−2.7 lb")
     entries["Into gems"].trigger()
     assert (who(user, "Fund").value, who(user, "Fund").cash) == (150, 0)
+
+
+def test_the_preview_of_a_sale_tells_of_a_secret(user):
+    at_the_smith(user)
+    lute = named(user.controller.party, "Lute").item
+    user.controller.attempt("Enchant", lambda was: moves.replace(was, lute.evolve(secret=Secret(value=900))))
+    user.hover(user.pick_up("Lute"), point := user.foot("Rig", 1))
+    assert user.card("Rig", 1).foot[0].startswith("+17 gp 5 sp (has a secret), leaving")
+    user.release(point)
 
 
 def test_a_shop_shows_unit_prices_and_a_drag_buys_one(user):
