@@ -5,6 +5,8 @@ from typing import Any
 from app.library.catalogue import Amendment, Catalogue, Entry, built_in
 from models.carrier import Kind
 from models.errors import BadInput, suggestion
+from models.item import Item
+from models.money import WEIGHTLESS, Money
 from models.numbers import Exact
 from models.party import Party
 from models.setting import Setting
@@ -68,7 +70,26 @@ def weighed_in(party: Party, unit: WeightUnit) -> Party:
 def changed(party: Party, **fields: Any) -> Party:
     """With these of the setting's fields checked and put in. None is the default."""
     checked = validate(Setting, {key: value for key, value in fields.items() if value is not None})
-    return party.evolve(setting=party.setting.evolve(**{key: getattr(checked, key) for key in fields}))
+    after = party.evolve(setting=party.setting.evolve(**{key: getattr(checked, key) for key in fields}))
+    return recoined(after, registry.units(party).money, registry.units(after).money) if "money" in fields else after
+
+
+def recoined(party: Party, old: Money, new: Money) -> Party:
+    """Each of the old coins takes the name and weight of the new one of its value. No value changes."""
+    heirs = {was: now for was in old.coins for now in new.coins if was.value == now.value and was != now}
+
+    def follow(item: Item) -> Item:
+        was = old.coin(item.name) if item.category == "coin" else None
+        if was is None or was not in heirs or item.value != was.value:
+            return item
+        now = heirs[was]
+        if item.weight == was.weight != now.weight:
+            item = item.evolve(
+                weight=now.weight, tags=(*(tag for tag in item.tags if tag != WEIGHTLESS), *now.item.tags)
+            )
+        return item if was.name == now.name else item.evolve(name=now.item.name)
+
+    return party.with_carriers(*(one.map_items(follow) for one in party.carriers)) if heirs else party
 
 
 def with_need(party: Party, kind: Kind, supply: str, days: Exact | None) -> Party:

@@ -57,7 +57,8 @@ def with_rules(party: Party, rules: str) -> Party:
 
 def rewritten(party: Party, old: str, new: str) -> Party:
     """Under the `new` rules. A house rule goes if they change the very option, which it would otherwise hide."""
-    party = with_rules(party, new)
+    money, party = registry.units(with_rules(party, old)).money, with_rules(party, new)
+    party = settings.recoined(party, money, registry.units(party).money)
     before, after = (dict(registry.get(registry.own_id(text), None, text).options) for text in (old, new))
     stale = [key for key in before.keys() & after.keys() if before[key] != after[key]]
     return party.evolve(options=with_facts(party.options, party.ruleset, dict.fromkeys(stale)))

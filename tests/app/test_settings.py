@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from app.library import settings
+from app.library import settings, starters
 from app.library.catalogue import Catalogue
 from app.npcs import batch, library
 from app.npcs.outfit import Terms
@@ -13,9 +13,10 @@ from models.edits.secrets import for_players, with_secrets_of
 from models.errors import BadInput
 from models.party import Party
 from models.traits import Needs
-from models.units import KILOGRAM
+from models.units import KILOGRAM, POUND
 from rulesets import editing, registry
 from rulesets.judge import Judge
+from tests.builders import item, party
 
 EXAMPLE = setting_file.load(Party(), setting_file.EXAMPLE)
 FORCE_FIELD = {"name": "Shield", "category": "shield", "weight": 1, "notes": "Force field"}
@@ -118,3 +119,10 @@ def test_a_carrier_s_own_needs_start_from_the_setting_s():
 def test_a_mistake_in_the_rules_prices_is_named(line, cause):
     with pytest.raises(BadInput, match=cause):
         setting_file.with_rules(Party(), f'title = "Mine"\n[meters.weight]\nlimit = 9\n[prices]\n{line}')
+
+
+def test_carried_coins_follow_a_new_name_in_the_partys_own_rules():
+    old = starters.start(Party(), "by-slots", POUND).text
+    new = old + '\n[[money]]\nname = "Crown"\nsymbol = "cr"\nvalue = 1\n'
+    whole = setting_file.rewritten(party({"rig": [item("Gold coin", "coin", value=1, quantity=9)]}), old, new)
+    assert whole.carriers[0].rig[0].title == "Crown ×9"
