@@ -9,8 +9,8 @@ from app.copies import words
 from app.copies.handing_out import take_back
 from app.copies.merging import merge
 from app.storage import files, party_file
-from app.trade.purse import money_of
 from models.errors import BadInput
+from rulesets import registry
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     if options.theirs:
         result = merge(party, back, {conflict.key for conflict in result.conflicts})
     write_party(party, result.party, "Merge a players' copy", options.output)
-    print("\n".join(words.changes(back, money_of(party))) or "Nothing in it has changed.")
+    print("\n".join(words.changes(back, party, registry.units(party))) or "Nothing in it has changed.")
     for conflict in result.conflicts:
         subject, ours, theirs = words.sides(conflict, result.party)
         print(

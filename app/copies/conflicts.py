@@ -22,6 +22,8 @@ class Conflict(NamedTuple):
     theirs: Any = ""
     units: int = 0
     field: str = ""
+    # The name of the carrier that was to part with the units.
+    source: str = ""
 
 
 class Referee:

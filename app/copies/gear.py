@@ -12,7 +12,7 @@ from models.carrier import Located, Spot
 from models.categories import MAY_HOLD
 from models.changes import ALTERABLE, Change
 from models.edits import uses
-from models.edits.secrets import with_truth_of
+from models.edits.secrets import lookalikes, with_truth_of
 from models.errors import Refused
 from models.ids import new_id
 from models.item import PARTY, Item
@@ -28,7 +28,11 @@ class GearMerger:
         self._start, self._base, self._copy = party, back.base, back.copy
         # The GM's id for each of the copy's rows that has been brought in or moved.
         self._ids: dict[str, str] = {}
-        self._gone: dict[str, Item] = {}
+        # What has been lost with a secret or a note on it, by name.
+        self._gone: dict[str, list[Item]] = {}
+        # The rows that have been put where the player has them.
+        self._placed: set[str] = set()
+        self._lookalikes = {one.id: rows for rows in lookalikes(party) for one in rows}
         # The GM's rows as the merge began.
         self._before = Rows(party)
 
@@ -50,17 +54,26 @@ class GearMerger:
         for change in reversed(changes):
             if change.kind == "lost" and change.before and not change.item.stacks:
                 self._lose(change, change.before)
+        for change in changes:
+            if change.before and change.units:
+                self._clear_away(change.before)
         return self._rows.party()
 
     # Finding things.
+
+    def _stack(self, key: str) -> list[str]:
+        """The GM's rows that the player has as this one, the plainest first: a secret is the last to go."""
+        rows = self._lookalikes.get(key, ())
+        return [one.id for one in rows if one.id == key or not self._base.find(one.id)] or [key]
 
     def _sources(self, row: Located, units: int = 1) -> list[str]:
         """The GM's rows for one that was handed out: itself, and its like that it may have split into or joined."""
         carrier, item = self._start.by_id.get(row.spot.carrier), row.item
         if carrier is None:
             return []
-        if item.id in carrier.index and (now := self._rows.find(item.id)) and now.item.quantity >= units > 0:
-            return [item.id]
+        stack = [key for key in self._stack(item.id) if key not in self._placed] if item.id in carrier.index else []
+        if sum(now.item.quantity for now in map(self._rows.find, stack) if now) >= units > 0:
+            return stack
         own, was = carrier.index.get(item.id), self._base.by_id[row.spot.carrier].index
         names = dict.fromkeys((item.name, own.item.name if own else item.name))
 
@@ -69,8 +82,14 @@ class GearMerger:
             return has_grown or (item.quantity > 1 and other.value == item.value)
 
         alike = (one for name in names for one in self._before.named(name, carrier.id) if one.item.id != item.id)
-        ranked = sorted(alike, key=lambda one: (one.item.uses != item.uses, one.spot != row.spot))
-        return [*[item.id] * bool(own), *(one.item.id for one in ranked if may_stand_in(one.item))]
+        ranked = sorted(
+            alike, key=lambda one: (one.item.uses != item.uses, one.spot != row.spot, bool(one.item.secret))
+        )
+        return list(
+            dict.fromkeys(
+                (*stack, *(one.item.id for one in ranked if one.item.id not in self._placed and may_stand_in(one.item)))
+            )
+        )
 
     def _elsewhere(self, item: Item) -> list[str]:
         """Where the GM may have put it."""
@@ -110,6 +129,7 @@ class GearMerger:
 
     def _put(self, items: list[Item], row: Located, spot: Spot | None = None) -> None:
         self._rows.put(items, spot or self._spot(row), row.item.hand)
+        self._placed.update(item.id for item in items)
         if items and (now := self._rows.find(items[-1].id)):
             self._ids[row.item.id] = now.item.id
             if not now.inside and now.spot.place == row.spot.place:
@@ -121,14 +141,26 @@ class GearMerger:
     def _gain(self, units: int, row: Located) -> None:
         if row.spot.carrier not in self._start.by_id:
             return
-        item, own = row.item, self._rows.find(row.item.id, row.spot.carrier)
-        if own and own.item.stacks and self._base.find(item.id) and own.item.quantity + units <= LARGEST:
+        item, was = (
+            row.item.evolve(quantity=units, contents=(), owner=self._owner(row.item)),
+            self._base.find(row.item.id),
+        )
+        own = self._rows.find(self._stack(item.id)[0], row.spot.carrier) if was else None
+        # Units that were split off or put with others, and then changed, look like a loss and a gain.
+        gone, parts = self._gone.get((was.item if was else item).name, []), list[Item]()
+        while gone and units:
+            lost = gone.pop()
+            if lost.quantity > units:
+                gone.append(lost.evolve(quantity=lost.quantity - units))
+            parts.append(with_truth_of(item, lost).evolve(quantity=min(units, lost.quantity)))
+            units -= parts[-1].quantity
+        # A ring that is bought does not take on the secret of the one that it lies with.
+        if own and own.item.stacks and not own.item.secret and own.item.quantity + units <= LARGEST:
             self._rows.replace(own.item.evolve(quantity=own.item.quantity + units))
-            return
-        # A unit that was split off and then changed looks like a loss and a gain.
-        item = with_truth_of(item, self._gone.get(item.name, item))
-        item = item.evolve(quantity=units, contents=(), owner=self._owner(item))
-        self._put([item.evolve(id=new_id()) if self._rows.find(item.id) else item], row)
+        elif units or not parts:
+            parts.insert(0, item.evolve(quantity=units))
+        for part in parts:
+            self._put([part.evolve(id=new_id()) if self._rows.find(item.id) else part], row)
 
     def _owner(self, item: Item) -> str | None:
         return item.owner if item.owner == PARTY or item.owner in self._start.by_id else None
@@ -141,7 +173,8 @@ class GearMerger:
         # A row of supplies stays at 0, to be restocked. Coins that are all spent leave none.
         keep_row = bool(self._copy.find(item.id)) and item.stacks and item.category != "coin"
         taken = self._take(sources, change.units, keep_row=keep_row)
-        self._gone |= {one.name: one for one in taken if one.secret or one.gm_notes}
+        for one in (one for one in taken if one.secret or one.gm_notes):
+            self._gone.setdefault(one.name, []).append(one)
         due = change.units - sum(one.quantity for one in taken)
         if not due or self._paid(row, due):
             return
@@ -153,6 +186,14 @@ class GearMerger:
             for key in self._elsewhere(item)[: int(not item.stacks)]:
                 self._tip_out(key)
             self._take(self._elsewhere(item), due)
+
+    def _clear_away(self, row: Located) -> None:
+        """A stack that has gone from its place leaves no lookalike there that had run out."""
+        now, stack = self._copy.find(row.item.id), self._stack(row.item.id)
+        if len(stack) > 1 and not (now and now.spot == row.spot):
+            for left in map(self._rows.find, stack):
+                if left and not left.item.quantity and left.spot == row.spot:
+                    self._rows.take(left.item.id)
 
     def _tip_out(self, key: str) -> None:
         """What the GM has put into a bag does not go with it."""
@@ -172,7 +213,8 @@ class GearMerger:
     def _lacking(self, kind: Literal["lost", "handed"], row: Located, units: int, to: str) -> Conflict:
         found = (one.spot.carrier for one in filter(None, map(self._rows.find, self._elsewhere(row.item))))
         has = next((self._start.by_id[key].name for key in found if key != row.spot.carrier), "")
-        return Conflict(kind, f"{kind} {row.item.id} {to}", row.item.name, has, to, units)
+        source = (self._start.by_id.get(row.spot.carrier) or self._base.by_id[row.spot.carrier]).name
+        return Conflict(kind, f"{kind} {row.item.id} {to}", row.item.name, has, to, units, source=source)
 
     def _carry(self, change: Change, old: Located, new: Located) -> None:
         taker, is_handed = self._start.by_id.get(new.spot.carrier), old.spot.carrier != new.spot.carrier
@@ -201,8 +243,8 @@ class GearMerger:
 
     def _alter(self, old: Located, new: Item) -> None:
         row = self._rows.find(old.item.id) or next(filter(None, map(self._rows.find, self._sources(old))), None)
-        if row:
-            item = self._altered(row.item, old.item, new)
+        for one in filter(None, map(self._rows.find, self._stack(row.item.id) if row else ())):
+            item = self._altered(one.item, old.item, new)
             if (item.category in MAY_HOLD or not item.contents) and (item.stacks or item.quantity == 1):
                 self._rows.replace(item)
 

@@ -6,7 +6,9 @@ from collections.abc import Collection
 from hashlib import sha256
 from typing import NamedTuple
 
+from app.library import settings
 from app.storage import files, party_file
+from app.trade.purse import money_of
 from models.changes import diff
 from models.edits import roster
 from models.edits.secrets import for_players
@@ -73,7 +75,9 @@ def take_back(party: Party, copy: Party) -> Return:
     record = Returned(source=source, entries=tuple(entry.id for entry in own), party=_packed(copy))
     unchanged = not _distance(base, copy) and base.loadouts == copy.loadouts and made <= had
     merged = party.merged if unchanged else (*(one for one in party.merged if one is not same), record)
-    return Return(_under(base, ids), _under(copy, ids), [entry for entry in own if entry.id not in had], merged)
+    # The GM may have renamed the coins meanwhile.
+    base, copy = (settings.recoined(_under(one, ids), money_of(copy), money_of(party)) for one in (base, copy))
+    return Return(base, copy, [entry for entry in own if entry.id not in had], merged)
 
 
 def _distance(base: Party, copy: Party) -> int:

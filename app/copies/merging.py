@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import NamedTuple
 
+from app.copies import journals
 from app.copies.conflicts import Conflict, Referee
 from app.copies.gear import GearMerger
 from app.copies.handing_out import Return
-from app.trade import purse
 from models.carrier import PLACES, Carrier
 from models.changes import diff
-from models.edits import roster
+from models.edits import moves, roster
+from models.edits.secrets import lookalikes
 from models.errors import Refused
-from models.journal import Entry
+from models.loadout import Loadout
 from models.numbers import Exact
 from models.party import Party
 from models.trade import Debt
@@ -31,21 +32,9 @@ def merge(party: Party, back: Return, theirs: Container[str] = ()) -> Merge:
     merger = _Merger(party, back, referee)
     merger.run()
     after = merger.party.having(merged=back.merged)
-    if not back.entries:
-        return Merge(after, referee.conflicts)
-    # The player's entries would otherwise tell of what has not happened.
-    overruled = [
-        one for one in referee.conflicts if one.key not in theirs and one.kind in ("lost", "handed", "overspent")
-    ]
-    notes = (Entry(at=back.entries[-1].at, kind="note", title=_overruling(one, party)) for one in overruled)
-    return Merge(after.evolve(journal=after.journal.plus(*back.entries, *notes)), referee.conflicts)
-
-
-def _overruling(conflict: Conflict, party: Party) -> str:
-    if conflict.kind == "overspent":
-        return f"{conflict.subject} overspent by {purse.money_of(party).text(conflict.theirs)}, which was let go."
-    fate = f"go to {conflict.theirs}" if conflict.theirs else "be used or sold"
-    return f"{conflict.subject} ×{conflict.units:,} was no longer there to {fate}."
+    if back.entries:
+        after = after.evolve(journal=journals.joined(party, after, back, referee.conflicts, theirs))
+    return Merge(after, referee.conflicts)
 
 
 class _Merger:
@@ -108,7 +97,17 @@ class _Merger:
             is_free = known is None or known == was.get(loadout.name)
             if loadout != was.get(loadout.name) and is_free and self.party.by_id.keys() >= loadout.carrier_ids:
                 ours[loadout.name] = loadout
+                self._teach(loadout)
         self.party = self.party.having(loadouts=tuple(ours.values()))
+
+    def _teach(self, loadout: Loadout) -> None:
+        """A player's loadout knows a whole stack of lookalikes by one id."""
+        for rows in lookalikes(self.party):
+            if key := next((one.id for one in rows if one.id in loadout.by_item), None):
+                unknown = (one for one in rows if key not in (one.id, *one.stands_for))
+                self.party = moves.replace(
+                    self.party, *(one.evolve(stands_for=(*one.stands_for, key)) for one in unknown)
+                )
 
 
 def _debts(ours: Carrier, base: Carrier, theirs: Carrier) -> tuple[Debt, ...]:

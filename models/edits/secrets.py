@@ -1,6 +1,7 @@
 """What the players may see. Every export, copy and handout is made from what these give."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
+from functools import partial, reduce
 from typing import Any
 
 from models import journal
@@ -8,7 +9,8 @@ from models.carrier import Carrier
 from models.edits import moves, roster
 from models.errors import BadInput, Refused
 from models.item import PARTY, Item
-from models.loadout import Loadout
+from models.loadout import Loadout, Placement
+from models.numbers import LARGEST
 from models.party import Party
 from models.setting import Setting
 from models.syntax import parse_toml, to_toml
@@ -35,7 +37,47 @@ def with_truth_of(item: Item, whole: Item) -> Item:
 
 
 def wholly_known(item: Item) -> Item:
-    return as_known(item).having(contents=tuple(map(wholly_known, item.contents)))
+    return as_known(item).having(contents=all_as_known(item.contents))
+
+
+def all_as_known(items: Sequence[Item]) -> tuple[Item, ...]:
+    """Rows that lie together, with their contents."""
+    stacks = _as_stacks(_lookalikes(items))
+    return tuple(wholly_known(new) for item in items for new in stacks.get(item.id, (item,)))
+
+
+def _lookalikes(items: Sequence[Item], bearer: str | None = None) -> list[list[Item]]:
+    found: dict[str, list[tuple[Item, list[Item]]]] = {one.name: [] for one in items if one.secret or one.gm_notes}
+    for item in (one for one in items if one.name in found):
+        known = as_known(item.having(owner=None) if item.owner == bearer else item)
+        if rows := next((rows for first, rows in found[item.name] if first.is_like(known)), None):
+            rows.append(item)
+        else:
+            found[item.name].append((known, [item]))
+    return [
+        sorted(rows, key=lambda one: (bool(one.secret), bool(one.gm_notes)))
+        for namesakes in found.values()
+        for _, rows in namesakes
+        if any((one.secret, one.gm_notes) != (rows[0].secret, rows[0].gm_notes) for one in rows)
+        and sum(one.quantity for one in rows) <= LARGEST
+    ]
+
+
+def lookalikes(party: Party) -> list[list[Item]]:
+    """Rows that only the GM's part keeps from being one stack, the plainest first. The players get them as that row."""
+    found = []
+    for carrier in party.carriers:
+        spots = (row.spot for row in carrier.index.values() if row.item.secret or row.item.gm_notes)
+        for spot in dict.fromkeys(spots):
+            if spot.container or spot.place != "hands":
+                found += _lookalikes(carrier.items_at(spot), carrier.id)
+    return found
+
+
+def _as_stacks(groups: list[list[Item]]) -> dict[str, tuple[Item, ...]]:
+    """What takes the place of each row, by its id."""
+    stacks = {rows[0].id: (reduce(partial(moves.merged, Party()), rows),) for rows in groups}
+    return {one.id: stacks.get(one.id, ()) for rows in groups for one in rows}
 
 
 def identify(party: Party, ids: Iterable[str]) -> Party:
@@ -95,10 +137,24 @@ def for_players(party: Party, revealed: Container[str] = (), only: Container[str
         debts = tuple(debt.evolve(to="") if debt.to in names else debt for debt in carrier.debts)
         return carrier.having(gm_notes="", hidden=False, debts=debts).map_items(lent)
 
+    if groups := lookalikes(party):
+        party = moves.substitute(party, _as_stacks(groups))
     party = party.having(carriers=tuple(one if one.id in hidden else known(one) for one in party.carriers))
     party = roster.remove(party, *hidden, *others) if hidden or others else party
-    loadouts = tuple(_loadout_as_known(one, disguises) for one in party.loadouts)
+    stack_ids = {one.id: group[0].id for group in groups for one in group}
+    loadouts = tuple(_loadout_as_known(_restacked(one, stack_ids), disguises) for one in party.loadouts)
     return party.having(setting=setting_as_known(party.setting), loadouts=loadouts, journal=entries, merged=())
+
+
+def _restacked(loadout: Loadout, stack_ids: dict[str, str]) -> Loadout:
+    """Using it must not part the lookalikes again."""
+    placed: dict[object, Placement] = {}
+    for at, one in enumerate(loadout.placements if stack_ids else ()):
+        stack = stack_ids.get(one.item)
+        key = (stack, one.carrier, one.place, one.inside, one.hand) if stack else at
+        units = one.quantity + (placed[key].quantity if key in placed else 0)
+        placed[key] = one.having(item=stack or one.item, quantity=min(LARGEST, units))
+    return loadout.having(placements=tuple(placed.values())) if stack_ids else loadout
 
 
 def _loadout_as_known(loadout: Loadout, disguises: dict[str, Item]) -> Loadout:
@@ -109,8 +165,28 @@ def _loadout_as_known(loadout: Loadout, disguises: dict[str, Item]) -> Loadout:
     return loadout.having(placements=tuple(placements)) if disguises else loadout
 
 
+def _unstacked(party: Party, source: Party) -> Party:
+    """Parts the stacks that stand for lookalikes. It is the plainest that have been used up, or added to."""
+    for plainest, *others in lookalikes(source):
+        bearer = party.by_name.get(source.by_id[source.locate(plainest.id).spot.carrier].name)
+        namesakes = (row for row in bearer.index.values() if row.item.name == plainest.name) if bearer else ()
+        row = party.find(plainest.id) or next((row for row in namesakes if not source.find(row.item.id)), None)
+        if row and row.item.stacks and not any(party.find(one.id) for one in others):
+            left, parts = row.item.quantity, list[Item]()
+            for one in (*reversed(others), plainest):
+                units = left if one is plainest else min(left, one.quantity)
+                left -= units
+                if units or not one.quantity or (one is plainest and not parts):
+                    parts.insert(
+                        0, row.item.evolve(id=one.id, quantity=units, spent=one.spent, stands_for=one.stands_for)
+                    )
+            party = moves.substitute(party, {row.item.id: tuple(parts)})
+    return party
+
+
 def with_secrets_of(party: Party, source: Party) -> Party:
     """Puts back what `for_players` took from `source`, and its shops. A thing is known by its id, else by its name."""
+    party = _unstacked(party, source)
     unseen = {one.id: one for one in source.carriers if (one.hidden or one.shop) and one.id not in party.by_id}
     seen = roster.remove(for_players(source), *unseen)
     by_id = {key: found.item for carrier in source.carriers for key, found in carrier.index.items()}

@@ -11,18 +11,19 @@ from app.copies.merging import merge
 from app.library import settings
 from app.session.bookkeeping import commit, noted
 from app.storage import party_file
-from app.trade import purse
+from app.trade import purse, shops
 from models.carrier import Spot
 from models.edits import groups, loadouts, loot, moves, roster, uses
 from models.edits.drop_pack import drop_packs
 from models.edits.secrets import for_players, identify, with_secrets_of
 from models.errors import BadInput, Refused
 from models.item import Item
+from models.journal import Entry
 from models.money import FANTASY
-from models.trade import Debt
+from models.trade import Debt, Shop
 from models.traits import Secret
-from rulesets import editing
-from tests.app.test_journal import done, give
+from rulesets import editing, registry
+from tests.app.test_journal import done, give, told
 from tests.app.test_money import coins
 from tests.builders import item, named, party
 
@@ -96,6 +97,7 @@ def test_stats_merge_key_by_key():
     after, [conflict] = merged(restat(whole, strength=9, fatigue=1), restat(hand_out(whole), fatigue=2, exhaustion=3))
     assert after.carriers[0].stats["degrees"] == {"strength": 9, "fatigue": 1, "exhaustion": 3}
     assert (conflict.field, conflict.theirs) == ("stats › degrees › fatigue", 2)
+    assert words.sides(conflict, after) == ("Jen: Fatigue", "1", "2")
 
 
 def an_edit(rng, whole):
@@ -314,3 +316,83 @@ def test_the_last_coin_leaves_no_empty_row(by_count):
     whole = party({"rig": coins(gp=14)})
     assert not merged(whole, done(hand_out(whole), spend(14)))[0].carriers[0].index
     assert not merged(done(whole, spend(5)), done(hand_out(whole), spend(9)))[0].carriers[0].index
+
+
+def listed(whole, copy):
+    return list(words.changes(take_back(whole, copy), whole, registry.units(whole)))
+
+
+def test_the_list_marks_secrets_and_names_stats():
+    whole = campaign()
+    whole = editing.set_stats(whole, whole.carriers[0].id, {"strength": 5})
+    copy = done(done(hand_out(whole), spend("Potion", 1)), give("Sword", "Pip"))
+    copy = editing.set_stats(done(copy, give("Ring", "Jen")), whole.carriers[0].id, {"strength": 7, "fatigue": 2})
+    assert sorted(listed(whole, copy)) == [
+        "Jen → Pip: Sword",
+        "Jen: Fatigue set to 2",
+        "Jen: Strength 5 → 7",
+        "Mule parted with Potion (has a secret)",
+        "Ring (has a secret) was repacked",
+    ]
+
+
+def test_the_list_has_the_price_of_each_deal():
+    ring = item("Ring", value=10, secret={"value": 900})
+    whole = party({"name": "Jen", "rig": [ring, item("Ring", value=10), *coins(gp=20)]})
+    jen = whole.carriers[0].id
+
+    def add(name, price):
+        return lambda was: purse.pay(
+            moves.put(was, [Item(name=name, value=2)], Spot(jen, "rig")), purse.Means(jen), price
+        )
+
+    copy = done(hand_out(whole), lambda was: shops.sell(was, Shop(), {named(was, "Ring").item.id: 2}).party)
+    assert listed(whole, copy) == [sale := "Jen sold Ring ×2 (of a stack of 2, 1 with a secret) for 10 gp"]
+    assert listed(whole, done(done(copy, add("Rope", 3)), add("Lamp", 0))) == [
+        sale,
+        "Jen bought Rope for 3 gp",
+        "Jen gained Lamp, worth 2 gp",
+        "In all, Jen received 7 gp",
+    ]
+
+
+def test_the_journal_has_only_the_move_that_stands():
+    whole = campaign()
+    copy = done(done(hand_out(whole), give("Sword", "Mule")), give("Sword", "Pip"))
+    whole = done(done(whole, give("Sword", "Mule")), lambda was: roster.rename(was, was.carriers[0].id, "Jenny"))
+    after, [conflict] = merged(whole, copy)
+    assert (told(after), after.journal[-1].kind) == (["Jenny → Mule: Sword"], "note")
+    assert merged(after, copy) == (after, [])
+    assert told(merged(whole, copy, {conflict.key})[0]) == ["Jenny → Mule: Sword", "Mule → Pip: Sword"]
+
+
+def test_the_journal_uses_up_no_more_than_there_was():
+    whole = campaign()
+    copy, whole = done(hand_out(whole), spend("Torch", 7)), done(whole, spend("Torch", 6))
+    after, [conflict] = merged(whole, copy)
+    sides = after, merged(whole, copy, {conflict.key})[0]
+    assert [[one.units for entry in side.journal for one in entry.events] for side in sides] == [[6, 3], [2, 7]]
+
+
+def test_merged_entries_stand_in_order_of_time():
+    def with_notes(whole, *days):
+        return whole.evolve(journal=whole.journal.plus(*(Entry(at=f"2030-01-0{day}", kind="note") for day in days)))
+
+    whole = with_notes(campaign(), 2)
+    after = merged(with_notes(whole, 4, 6), with_notes(hand_out(whole), 1, 5, 7))[0]
+    # The player's clock was slow, but nothing of theirs came before the copy was made.
+    assert "".join(entry.at[-1] for entry in after.journal) == "214567"
+
+
+def test_coins_follow_their_new_name_and_weight_also_from_an_older_copy():
+    whole = party({"rig": [*coins(gp=14, sp=3), item("Old doubloon", "coin", value=1)]}, {})
+    copy = done(hand_out(whole), lambda was: purse.receive(was, was.carriers[1].id, 5))
+    crowns = [one._replace(name="Crown", weight=0) if one.value == 1 else one for one in FANTASY.coins]
+    whole = done(whole, lambda was: settings.changed(was, money=crowns))
+    assert ([one.name for one in whole.carriers[0].rig], len(whole.journal)) == (
+        ["Crown", "Silver coin", "Old doubloon"],
+        0,
+    )
+    [gained] = merged(whole, copy)[0].carriers[1].index.values()
+    assert gained.item.is_like(whole.carriers[0].rig[0]) and gained.item.is_like(crowns[1].item)
+    assert settings.changed(whole, money=None).carriers[0].rig[0].is_like(FANTASY.base.item)

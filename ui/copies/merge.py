@@ -39,7 +39,9 @@ class MergeDialog(QDialog):
         self.changes.setWordWrap(True)
         self.changes.setSpacing(2)
         self.changes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.changes.addItems(list(words.changes(back, controller.units.money)) or ["Their loadouts or their journal"])
+        self.changes.addItems(
+            list(words.changes(back, controller.party, controller.units)) or ["Their loadouts or their journal"]
+        )
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.earlier = buttons.addButton("&Back", QDialogButtonBox.ButtonRole.ResetRole)
         self.onward = buttons.addButton("&Merge", QDialogButtonBox.ButtonRole.AcceptRole)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QMimeData
 from app.session.drops import Cargo
 from app.storage import party_file
 from models import syntax
+from models.edits.secrets import all_as_known
 from models.errors import BadInput
 from models.item import Item
 from models.numbers import spell
@@ -34,7 +35,7 @@ def pack(cargo: Cargo, party: Party | None = None) -> QMimeData:
     data.setData(ITEMS, syntax.to_json({"origin": _origin(cargo), "ids": cargo.ids, "items": cargo.items}).encode())
     hidden = {key for one in party.carriers if one.hidden for key in one.index} if party else ()
     known = [item for item in cargo.items if item.id not in hidden]
-    data.setText("\n".join(_lines(known or cargo.items, "")))
+    data.setText("\n".join(_lines(all_as_known(known or cargo.items), "")))
     return data
 
 
