@@ -42,10 +42,11 @@ class GearMerger:
                 self._alter(change.before, change.after.item)
             elif change.kind == "lost" and change.before and change.item.stacks:
                 self._lose(change, change.before)
-        # In the order of the copy, so that a bag is there before what goes into it.
+        # In the order of the copy, so that a bag is there before what goes into it, and a row before what joins it.
         order = {key: at for at, key in enumerate(key for one in self._copy.carriers for key in one.index)}
         steps = {(one.before and one.before.item.id, one.item.id): one for one in reversed(changes) if one.after}
-        for change in progress.each(sorted(steps.values(), key=lambda one: order[one.item.id]), "Merging what moved"):
+        ordered = sorted(steps.values(), key=lambda one: (order[one.item.id], not _is_one_row(one)))
+        for change in progress.each(ordered, "Merging what moved"):
             assert change.after
             if change.before is None:
                 self._gain(change.units, change.after)

@@ -396,3 +396,11 @@ def test_coins_follow_their_new_name_and_weight_also_from_an_older_copy():
     [gained] = merged(whole, copy)[0].carriers[1].index.values()
     assert gained.item.is_like(whole.carriers[0].rig[0]) and gained.item.is_like(crowns[1].item)
     assert settings.changed(whole, money=None).carriers[0].rig[0].is_like(FANTASY.base.item)
+
+
+def test_a_stack_that_is_moved_and_added_to_leaves_nothing_behind():
+    whole = campaign()
+    after = merged(whole, spend("Torch", -2)(give("Torch", "Jen")(hand_out(whole))))[0]
+    assert [
+        (row.item.quantity, row.inside) for row in after.carriers[0].index.values() if row.item.name == "Torch"
+    ] == [(11, ())]
