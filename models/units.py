@@ -19,10 +19,10 @@ def counted(number: Exact, noun: str) -> str:
     return f"{show(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def listed(names: Sequence[str], most: int = 12) -> str:
+def listed(names: Sequence[str], most: int = 12, between: str = ", ") -> str:
     """ "Pip, Jen and 4 more"."""
     more = len(names) - most
-    return ", ".join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
+    return between.join(names[:most]) + (f" and {more:,} more" if more > 0 else "")
 
 
 class WeightUnit(NamedTuple):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from models.units import Units
+from models.units import Units, listed
 from rulesets.judge import Judge
 from rulesets.ledger.facts import Action, Gravity, Problem
 from rulesets.ledger.ledger import Verdict
@@ -67,8 +67,7 @@ def party_outcome(before: Judge, after: Judge, most: int = 4, actions: Iterable[
             news.append((gravity, f"{new.carrier.name} {', '.join([*level, *([action.brief] if action else [])])}"))
     news.sort(key=lambda pair: -pair[0])
     shown = max(most, sum(gravity >= Gravity.STOP for gravity, _ in news))
-    more = f" and {len(news) - shown} more" if len(news) > shown else ""
     # A menu has room for only the first few words, so several grave things are first counted.
     grave = Counter(gravity for gravity, _ in news if gravity >= Gravity.STOP)
     counts = ", ".join(f"{count} {_GRAVE[gravity]}" for gravity, count in grave.items())
-    return (f"{counts}: " if grave.total() > 1 else "") + "; ".join(text for _, text in news[:shown]) + more
+    return (f"{counts}: " if grave.total() > 1 else "") + listed([text for _, text in news], shown, "; ")
