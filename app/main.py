@@ -30,6 +30,10 @@ def main() -> int:
         return dispatch.run(arguments, _pdf)
     # Start-up makes many objects and no garbage. The collector comes back on once the window is open.
     gc.disable()
+    if sys.platform == "linux":
+        from ui.shell.preloading import preload
+
+        preload()
     from ui.shell.launch import launch
 
     return launch(arguments[0] if arguments else None)

@@ -1,7 +1,6 @@
 """Who has the rope, and in which bag?"""
 
 from app.library.names import needles, search_text
-from app.session import holdings
 from models.carrier import Carrier, Located
 from models.party import Party
 from models.units import Units
@@ -35,6 +34,8 @@ def whereabouts(ruleset: AnyRuleset, carrier: Carrier, found: Located) -> str:
 
 def sum_up(party: Party, query: str, units: Units) -> str:
     """ "14 in all, 14 lb, 14 cp", for the matches throughout the party. What a shop has does not count."""
+    from app.session import holdings
+
     carriers = [one for one in party.carriers if not one.shop and matches(party, one, query)]
     if not carriers:
         return "only for sale"

@@ -45,6 +45,7 @@ class CardArea(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         theme.slim_scroll_bar(self)
+        theme.clear_viewport(self)
         self.setWidget(self._sheet)
         self._sheet.setAutoFillBackground(False)
         self._sheet.setAttribute(Qt.WidgetAttribute.WA_StaticContents)

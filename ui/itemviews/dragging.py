@@ -14,7 +14,6 @@ from rulesets.judge import Judge
 from ui.itemviews import mime
 from ui.style import paint, theme
 from ui.style.gear_icons import gear_icon
-from ui.widgets.count_box import ask_count
 from ui.widgets.speech import speak
 
 _COPY = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
@@ -125,6 +124,8 @@ class Dragging(QObject):
             if event.modifiers() & _ASK and (most is None or most > 1):
                 send = partial(deliver, self._controller, cargo, target, copy=copy)
                 start = self._room(target) or (1 if sellers else (most or 2) // 2)
+                from ui.widgets.count_box import ask_count
+
                 ask_count(self._window, cargo.title, most, start, lambda count: send(count=count))
             else:
                 land(self._controller, cargo, target, there, copy=copy)

@@ -24,7 +24,7 @@ class RowList(QListView, Generic[R]):
         self.setEditTriggers(QListView.EditTrigger.NoEditTriggers)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        self.viewport().setAutoFillBackground(False)
+        theme.clear_viewport(self)
         self.setItemDelegate(RowDelegate(source, self.row_height, card, self))
         self.setModel(source)
 

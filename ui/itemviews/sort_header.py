@@ -31,7 +31,7 @@ class SortHeader(QHeaderView):
         self.setSectionsClickable(True)
         self.setMinimumSectionSize(1)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.viewport().setAutoFillBackground(False)
+        theme.clear_viewport(self)
         self.sectionClicked.connect(self._cycle)
         self.sectionDoubleClicked.connect(self._cycle)
 

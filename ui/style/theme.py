@@ -192,6 +192,12 @@ def apply(choice: str) -> None:
     QApplication.setPalette(palette)
 
 
+def clear_viewport(area: QAbstractScrollArea) -> None:
+    """One made in Python: given Qt's own, PySide builds every class of widget to find out which it is."""
+    area.setViewport(viewport := QWidget())
+    viewport.setAutoFillBackground(False)
+
+
 def slim_scroll_bar(area: QAbstractScrollArea) -> None:
     """The grey is translucent, so that it suits both themes."""
     area.verticalScrollBar().setStyleSheet(

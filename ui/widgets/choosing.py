@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtWidgets import QWidget
 
 from app.storage import files
 from ui.widgets import plain
@@ -20,16 +20,19 @@ def remember(path: Path) -> Path:
 
 
 def _folder() -> Path:
-    return _last or Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
+    paths = QtCore.QStandardPaths
+    return _last or Path(paths.writableLocation(paths.StandardLocation.DocumentsLocation))
 
 
 def to_open(parent: QWidget | None, title: str, kinds: str) -> Path | None:
-    name = QFileDialog.getOpenFileName(parent, title, str(_folder()), f"{kinds};;All files (*)")[0]
+    name = QtWidgets.QFileDialog.getOpenFileName(parent, title, str(_folder()), f"{kinds};;All files (*)")[0]
     return remember(Path(name)) if name else None
 
 
 def several_to_open(parent: QWidget | None, title: str, kinds: str) -> list[Path]:
-    return [remember(Path(name)) for name in QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)[0]]
+    return [
+        remember(Path(name)) for name in QtWidgets.QFileDialog.getOpenFileNames(parent, title, str(_folder()), kinds)[0]
+    ]
 
 
 def to_save(parent: QWidget | None, title: str, name: str, formats: Mapping[str, str]) -> Path | None:
@@ -38,7 +41,7 @@ def to_save(parent: QWidget | None, title: str, name: str, formats: Mapping[str,
     stem = " ".join(re.sub(r'[\x00-\x1f<>:"/\\|?*]', " ", name).split())[:60].strip(". ") or "Party"
     # Not every desktop changes a proposed suffix when another file type is chosen.
     proposed = _folder() / (stem + first if len(formats) == 1 else stem)
-    chosen, chosen_filter = QFileDialog.getSaveFileName(parent, title, str(proposed), ";;".join(filters))
+    chosen, chosen_filter = QtWidgets.QFileDialog.getSaveFileName(parent, title, str(proposed), ";;".join(filters))
     if not chosen:
         return None
     if (path := remember(Path(chosen))).suffix.lower() in formats:

@@ -2,11 +2,11 @@
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 # With Ctrl, a field on Linux would take these for itself, as Emacs does.
 _COMMAND_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)
-_FIELDS = (QLineEdit, QAbstractSpinBox, QComboBox, QPlainTextEdit, QTextEdit)
+_FIELDS = ("QLineEdit", "QAbstractSpinBox", "QComboBox", "QPlainTextEdit", "QTextEdit")
 
 
 class FieldKeys(QObject):
@@ -17,7 +17,7 @@ class FieldKeys(QObject):
         application.focusChanged.connect(self._follow)
 
     def _follow(self, _: QWidget | None, field: QWidget | None) -> None:
-        if isinstance(field, _FIELDS) and field.window() is self.parent():
+        if field and any(map(field.inherits, _FIELDS)) and field.window() is self.parent():
             field.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

@@ -3,9 +3,10 @@
 import textwrap
 from html import escape
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
-from PySide6.QtWidgets import QInputDialog, QLabel, QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QLabel, QMenu, QWidget
 
 from models.frozen import LONGEST_NAME
 from ui.style.theme import Type
@@ -43,9 +44,9 @@ def menu_text(text: str, most: int = 80) -> str:
 
 def ask(parent: QWidget | None, text: str, *answers: str, detail: str = "") -> str | None:
     """The answer chosen; the first is the default. None for Cancel, which is always offered."""
-    box = _box(parent, QMessageBox.Icon.Question, text, detail)
-    buttons = [box.addButton(answer, QMessageBox.ButtonRole.AcceptRole) for answer in answers]
-    box.addButton(QMessageBox.StandardButton.Cancel)
+    box = _box(parent, QtWidgets.QMessageBox.Icon.Question, text, detail)
+    buttons = [box.addButton(answer, QtWidgets.QMessageBox.ButtonRole.AcceptRole) for answer in answers]
+    box.addButton(QtWidgets.QMessageBox.StandardButton.Cancel)
     box.setDefaultButton(buttons[0])
     box.exec()
     clicked = box.clickedButton()
@@ -54,12 +55,12 @@ def ask(parent: QWidget | None, text: str, *answers: str, detail: str = "") -> s
 
 
 def ask_text(parent: QWidget | None, title: str, prompt: str, start: str = "") -> str | None:
-    text, accepted = QInputDialog.getText(_behind(parent), title, prompt, text=start)
+    text, accepted = QtWidgets.QInputDialog.getText(_behind(parent), title, prompt, text=start)
     return text[:LONGEST_NAME] if accepted else None
 
 
 def warn(parent: QWidget | None, text: str, detail: str = "") -> None:
-    box = _box(parent, QMessageBox.Icon.Warning, text, detail)
+    box = _box(parent, QtWidgets.QMessageBox.Icon.Warning, text, detail)
     box.exec()
     box.deleteLater()
 
@@ -71,8 +72,9 @@ def _behind(parent: QWidget | None) -> QWidget | None:
     return parent
 
 
-def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str, detail: str) -> QMessageBox:
-    box = QMessageBox(icon, "Haversack", "", parent=_behind(parent))
+def _box(parent: QWidget | None, icon: "QtWidgets.QMessageBox.Icon", text: str, detail: str) -> "QtWidgets.QMessageBox":
+    # PySide builds a class when it is first named, which for a dialog need not be before the first window.
+    box = QtWidgets.QMessageBox(icon, "Haversack", "", parent=_behind(parent))
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{text}\n\n{detail}" if detail else text)
     return box

@@ -22,7 +22,6 @@ from ui.shell import dialogs
 from ui.shell.actions.groups import receive
 from ui.widgets import plain
 from ui.widgets.carrier_menus import MOST_ENTRIES, list_carriers
-from ui.widgets.count_box import ask_count
 from ui.widgets.previews import PreviewMenu
 
 # A carrier's Move to… menu lists no more containers than this.
@@ -70,6 +69,8 @@ class ItemActions:
         self._controller.attempt(f"{title} {change:+}", lambda party: moves.adjust_quantity(party, ids, change))
 
     def split(self) -> None:
+        from ui.widgets.count_box import ask_count
+
         if item := self.stack():
             title = f"Split {item.name}"
 
