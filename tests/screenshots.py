@@ -76,7 +76,8 @@ def main():
     with tempfile.TemporaryDirectory() as home:
         os.environ["HAVERSACK_HOME"] = home
         application = QApplication([])
-        theme.install("light")
+        theme.install_style()
+        theme.apply("light")
         window = Window(sample_party(), Preferences())
         window.resize(1280, 720)
         window.show()

@@ -37,5 +37,9 @@ def compiled_pyside_support(work: Path) -> list[Entry]:
         archive.extractall(folder / "files.dir")
     # Its writer of type stubs is imported with the rest, and takes 10 ms that nobody needs.
     next(folder.rglob("pyi_generator.py")).write_text("")
+    # Its parser of signatures compiles a huge pattern, which only an error's message needs.
+    parser = next(folder.rglob("signature/parser.py"))
+    lazy = parser.read_text().replace("arglistParser = ArglistParser()", "")
+    parser.write_text(lazy.replace("arglistParser.parse(", "ArglistParser().parse("))
     compile_dir(folder, legacy=True, quiet=1, ddir="shiboken6")
     return [(str(path.relative_to(work)), str(path), "DATA") for path in sorted(folder.rglob("*.pyc"))]

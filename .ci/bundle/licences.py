@@ -25,7 +25,8 @@ and the GNU General Public License that it extends.
 
 Qt's and PySide6's own libraries are unchanged. Two things that come with them are not:
   Shiboken's embedded Python is also supplied compiled, in shiboken6/files.dir. In that copy pyi_generator,
-  which writes type stubs, is empty. Delete that folder, and Shiboken uses its original.
+  which writes type stubs, is empty, and the parser of signatures compiles its pattern at first use.
+  Delete that folder, and Shiboken uses its original.
   On Linux, ICU's libraries have no debugging symbols, and the tables that Qt never reads are zeros.
 Haversack's source makes both changes, in .ci/bundle/.
 

@@ -19,7 +19,7 @@ from rulesets.ledger.meters import Meter
 from rulesets.ledger.pools import Cap
 
 # Each trial judges a carrier afresh, so that the search is bounded in rows judged.
-MOST_TRIALS, MOST_ROWS_JUDGED = 12, 500
+MOST_TRIALS, MOST_HELPERS, MOST_ROWS_JUDGED = 12, 3, 500
 
 Kind = Literal["stow", "hand over", "set down", "put down"]
 
@@ -104,9 +104,9 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
     shed = (_tried(aim, "set down", items, Spot(carrier_id, "dropped")) for items in sheddings)
     if cheapest := next(filter(None, islice(shed, trials)), None):
         handings = (
-            _tried(aim, "hand over", cheapest.items, Spot(other.id, "rig")) for other in _helpers(judge, carrier)
+            _tried(aim, "hand over", cheapest.items, Spot(other.id, "rig")) for other in _helpers(aim, needed.excess)
         )
-        found += [*islice(filter(None, islice(handings, trials)), 1), cheapest]
+        found += [*islice(filter(None, islice(handings, min(trials, MOST_HELPERS))), 1), cheapest]
     return found + list(filter(None, [_without_a_rider(aim)]))
 
 
@@ -131,11 +131,19 @@ def _other_spots(verdict: Verdict, items: tuple[Item, ...]) -> Iterator[Spot]:
     yield from (spot for spot in spots if spot.container not in moving and any(spot != row.spot for row in rows))
 
 
-def _helpers(judge: Judge, carrier: Carrier) -> list[Carrier]:
-    """The least laden are asked first, and beasts before people. A cart that nobody pulls is going nowhere."""
+def _helpers(aim: _Aim, excess: Excess) -> list[Carrier]:
+    """Those with room come first, the least laden and beasts foremost. A cart that nobody pulls is going nowhere."""
+    judge, carrier = aim.judge, aim.verdict.carrier
+
+    def rank(other: Carrier) -> tuple[bool, bool, int, bool]:
+        verdict = judge[other.id]
+        rooms = (meter.headroom for meter in verdict.meters if meter.key == aim.meter.key)
+        is_full = any(room and room.amount < excess.amount for room in rooms)
+        return not verdict.legal, is_full, verdict.level, other.kind == "character"
+
     others = [one for one in judge.party.company(carrier.group) if one is not carrier]
     others = [one for one in others if one.hidden <= carrier.hidden and (one.kind != "vehicle" or one.on)]
-    return sorted(others, key=lambda one: (not judge[one.id].legal, judge[one.id].level, one.kind == "character"))
+    return sorted(others, key=rank)
 
 
 def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | None:

@@ -59,7 +59,7 @@ class _Easing(NamedTuple):
     adds: Exact
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class _Source:
     """What goes a step at a time, each step taking `each` off the meter: a row's units, a pool's lots, or a pack."""
 

@@ -15,7 +15,7 @@ from models.carrier import PLACES
 from models.errors import BadInput
 from models.frozen import Frozen
 from models.ids import seeded_ids
-from models.item import DEEPEST
+from models.item import DEEPEST, Item
 from models.journal import Entry, Journal
 from models.party import MOST_ROWS, Party
 from models.setting import Setting
@@ -84,6 +84,8 @@ def from_document(document: object) -> Party:
     check_size(document.get("carriers"))
     migrations.upgrade_party(document, version)
     references.resolve(document)
+    # Built first, a row's checks serve within the party's too; else they are built twice.
+    Item.model_rebuild()
     party: Party = validate(Party, document)
     settings.check(party)
     links.check_roster(party)

@@ -17,7 +17,8 @@ from ui.style import theme
 def main():
     application, seed = QApplication([]), random.randrange(10**6)
     print(f"Seed {seed}")
-    theme.install("light")
+    theme.install_style()
+    theme.apply("light")
     window = Window(seeded_party(seed, 100, 10_000), Preferences())
     window.resize(1280, 720)
     window.show()

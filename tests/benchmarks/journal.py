@@ -19,7 +19,8 @@ from ui.style import theme
 def main():
     application, seed = QApplication([]), random.randrange(10**6)
     print(f"Seed {seed}")
-    theme.install("light")
+    theme.install_style()
+    theme.apply("light")
     window = Window(seeded_party(seed, 8, 400), Preferences())
     controller = window.controller
     window.resize(1280, 720)

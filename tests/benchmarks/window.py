@@ -33,7 +33,8 @@ def application():
     with tempfile.TemporaryDirectory() as home:
         os.environ["HAVERSACK_HOME"] = home
         running, seed = QApplication([]), random.randrange(10**6)
-        theme.install("light")
+        theme.install_style()
+        theme.apply("light")
         print(f"Seed {seed}, on {running.platformName()}")
         yield seed
 

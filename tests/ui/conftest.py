@@ -15,7 +15,8 @@ def open_window(qtbot):
     """Opens the main window on a party, and gives its user."""
 
     def open_on(party):
-        theme.install("light")
+        theme.install_style()
+        theme.apply("light")
         window = Window(party, Preferences())
         window.resize(1280, 720)
         with qtbot.waitActive(window):

@@ -25,7 +25,8 @@ def drag(start, end):
 
 def main():
     application = QApplication([])
-    theme.install("light")
+    theme.install_style()
+    theme.apply("light")
     spears = item("Spear", "weapon_1h", weight=4, rules={"degrees": {"slots": 3}})
     worn = [item("Backpack", "backpack"), item("Rucksack", "rucksack", weight=4)]
     mule = {"name": "Mule", "kind": "animal", "worn": [item("Saddlebags", "saddlebags", weight=6)]}

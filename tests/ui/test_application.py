@@ -12,8 +12,12 @@ from models.party import Party
 
 START = """
 import sys
-from PySide6.QtCore import QTimer
+if sys.platform == "linux":
+    from ui.shell.preloading import preload
+    preload()
+from PySide6.QtCore import QThread, QTimer
 from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from ui.shell import launch
 from ui.shell.window import Window
@@ -51,6 +55,19 @@ def launched():
 def test_quitting_after_a_copy_is_no_crash(launched):
     steps = "window.commands['copy_text'].trigger(); print('Brenna' in QApplication.clipboard().text())"
     assert launched(steps) == (0, ["True"])
+
+
+def test_what_waits_for_the_first_picture_follows_it_and_changes_no_pixel(launched):
+    steps = """
+from PySide6.QtWidgets import QDialogButtonBox
+first = window.toolbar.grab().toImage()
+QTest.qWait(400)
+menus = [title.menu().actions() for title in window.menuBar().actions()]
+box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+print(all(menus), window.commands["redo"].isEnabled(), window.commands["split"].isEnabled(), QThread.isMainThread())
+print(window.windowIcon().isNull(), box.buttons()[0].icon().isNull(), window.toolbar.grab().toImage() == first)
+"""
+    assert launched(steps) == (0, ["True False False True", "False True True"])
 
 
 def test_a_party_that_the_system_names_opens_once_and_displaces_no_work(launched, tmp_path):

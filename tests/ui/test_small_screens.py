@@ -32,7 +32,8 @@ def too_big():
     from ui.starting.dialog import NewPartyDialog
     from ui.style import theme
 
-    theme.install("light")
+    theme.install_style()
+    theme.apply("light")
     window = Window(sample_party(), Preferences())
     controller = window.controller
     stack = next(found.item for found in controller.carrier.index.values() if found.item.quantity > 1)

@@ -4,16 +4,15 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Generic
 
-from PySide6.QtCore import QObject, QRect, QSize
+from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QPainter, QPixmap
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QAbstractItemView, QStyledItemDelegate, QStyleOptionViewItem
 
 from ui.itemviews.row_model import Index, Look, R, RowModel
 from ui.style import paint, theme
 
 # A row's picture and its selection stop this short of the sides, clear of a card's border.
 INSET = 4
-_SELECTED, _FOCUSED = QStyle.StateFlag.State_Selected.value, QStyle.StateFlag.State_HasFocus.value
 
 
 @lru_cache(maxsize=400, typed=True)
@@ -35,18 +34,19 @@ def picture(
 
 
 class RowDelegate(QStyledItemDelegate, Generic[R]):
-    def __init__(self, model: RowModel[R], height: Callable[[R], int], on_card: bool, parent: QObject) -> None:
-        super().__init__(parent)
-        self._model, self._height, self._on_card = model, height, on_card
+    def __init__(self, model: RowModel[R], height: Callable[[R], int], on_card: bool, view: QAbstractItemView) -> None:
+        super().__init__(view)
+        self._model, self._height, self._on_card, self._view = model, height, on_card, view
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        rect, state, model = option.rect, option.state._value_, self._model
+        # The view is asked, since the option's state would have QStyle built for the first window.
+        rect, view, model = option.rect, self._view, self._model
         image = picture(
             model.look(model.rows[index.row()]),
             (rect.width(), rect.height()),
             painter.device().devicePixelRatioF(),
-            bool(state & _SELECTED),
-            bool(state & _FOCUSED),
+            view.selectionModel().isSelected(index),
+            view.hasFocus() and view.currentIndex() == index,
             self._on_card,
             theme.edition(),
         )

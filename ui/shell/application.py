@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 class Application(QApplication):
     def __init__(self) -> None:
-        super().__init__(["haversack"])
+        super().__init__(["haversack", "-style", "Fusion"])
         self.setApplicationName("Haversack")
         self.setDesktopFileName("haversack")
         if self.platformName() == "offscreen":

@@ -42,31 +42,34 @@ class Commands(QObject):
         self, window: QMainWindow, controller: Controller, menus: Menus, scopes: Mapping[str, QWidget]
     ) -> None:
         super().__init__(window)
-        self._window, self._controller = window, controller
+        self._window, self._controller, self._scopes = window, controller, scopes
         self.menus = menus
         FieldKeys(window)
         self._met: dict[Callable[[], object], bool] = {}
         self._actions: dict[str, QAction] = {}
-        every = [command for commands in menus.values() for command in commands if command]
-        self._changing = [command for command in every if command.checked or command.named]
+        self._changing: list[Command] = []
         # Many commands share one condition.
         self._conditions: dict[Callable[[], object], list[Command]] = {}
-        for one in every:
-            if one.when:
-                self._conditions.setdefault(one.when, []).append(one)
-        for title, commands in menus.items():
-            window.menuBar().addMenu(menu := Menu(title, window))
+        self._bar = {title: Menu(title, window) for title in menus}
+        self._declared = {one.key: (one, self._bar[title]) for title in menus for one in menus[title] if one}
+        for menu in self._bar.values():
+            window.menuBar().addMenu(menu)
             menu.aboutToShow.connect(self._name_steps)
-            for command in commands:
-                if command is None:
-                    menu.addSeparator()
-                else:
-                    menu.addAction(self._make(command, menu, scopes))
 
     def __getitem__(self, key: str) -> QAction:
-        return self._actions[key]
+        return self._actions.get(key) or self._make(*self._declared[key])
 
-    def _make(self, command: Command, menu: QMenu, scopes: Mapping[str, QWidget]) -> QAction:
+    def fill_menus(self) -> None:
+        """Once. Until then there are only the actions that have been asked for, such as the toolbar's."""
+        for title, commands in self.menus.items():
+            for command in commands:
+                if command is None:
+                    self._bar[title].addSeparator()
+                else:
+                    self._bar[title].addAction(self[command.key])
+        self.refresh()
+
+    def _make(self, command: Command, menu: QMenu) -> QAction:
         if command.fill:
             action = PreviewMenu(self._controller, command.text, command.fill, menu).menuAction()
         else:
@@ -76,7 +79,7 @@ class Commands(QObject):
             keys = [QKeySequence(one) for one in command.shortcuts.split()]
             if command.scope and keys:
                 # As the action's own, its keys would also work wherever its menu has the focus; on macOS, anywhere.
-                shortcut = QShortcut(scopes[command.scope])
+                shortcut = QShortcut(self._scopes[command.scope])
                 shortcut.setKeys(keys)
                 shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
                 shortcut.activated.connect(lambda: self._run(command))
@@ -87,6 +90,11 @@ class Commands(QObject):
         # By its first word, macOS would take the Setting page for the program's preferences, and move it.
         action.setMenuRole(QAction.MenuRole.AboutRole if command.key == "about" else QAction.MenuRole.NoRole)
         self._actions[command.key] = action
+        if command.checked or command.named:
+            self._changing.append(command)
+        if command.when:
+            self._conditions.setdefault(command.when, []).append(command)
+            self._met.pop(command.when, None)
         return action
 
     def _run(self, command: Command) -> None:
@@ -97,7 +105,7 @@ class Commands(QObject):
             self.refresh()
 
     def refresh(self) -> None:
-        met = {when: bool(when()) for when in self._conditions}
+        met = {when: bool(when()) for when in list(self._conditions)}
         for when in met:
             for command in self._conditions[when] if met[when] != self._met.get(when) else ():
                 self._actions[command.key].setEnabled(met[when])

@@ -64,6 +64,9 @@ def _explain_failure(kind: QtMsgType, _: QMessageLogContext, text: str, heard: l
 
 def open_window(path: Path | None) -> None:
     """Opens `path`, else the last file, else the sample party."""
+    from PySide6.QtGui import QGuiApplication, QIcon
+
+    import resources
     from app.session.document import Origin, sample_party
     from app.storage import party_file
     from app.storage.preferences import Preferences
@@ -72,7 +75,7 @@ def open_window(path: Path | None) -> None:
     from ui.widgets import plain
 
     preferences, complaint = Preferences.load()
-    theme.install(preferences.theme)
+    theme.apply(preferences.theme)
     complaints = [complaint]
     party, origin = None, None
     if wanted := path or next((Path(name) for name in preferences.recent[:1] if files.exists(Path(name))), None):
@@ -80,17 +83,21 @@ def open_window(path: Path | None) -> None:
             origin, party = Origin.of(wanted), party_file.load(wanted)
         except BadInput as error:
             complaints.append(f"This party could not be opened. The file has not been touched.\n\n{error}")
-    window = Window(party or sample_party(), preferences, origin if party else None)
+    window = Window(party or sample_party(), preferences, origin if party else None, menus_later=True)
     window.show()
 
     def greet() -> None:
+        # The first picture needs none of these three.
+        window.commands.fill_menus()
+        theme.install_style()
+        QGuiApplication.setWindowIcon(QIcon(str(resources.FOLDER / "haversack.svg")))
         if origin and party:
             window.files.opened(origin.path)
         for text in filter(None, [*complaints, window.controller.catalogue.complaint]):
             plain.warn(window, text)
         window.files.offer_recovery()
 
-    QTimer.singleShot(100, window, greet)
+    QTimer.singleShot(150, window, greet)
 
 
 _reported: set[str] = set()

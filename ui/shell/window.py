@@ -52,7 +52,9 @@ class Window(QMainWindow):
     opened: ClassVar[list["Window"]] = []
     controller_kind: ClassVar[type[Controller]] = Controller
 
-    def __init__(self, party: Party, preferences: Preferences, origin: Origin | None = None) -> None:
+    def __init__(
+        self, party: Party, preferences: Preferences, origin: Origin | None = None, *, menus_later: bool = False
+    ) -> None:
         super().__init__()
         self.opened.append(self)
         self.preferences = preferences
@@ -77,6 +79,8 @@ class Window(QMainWindow):
         # What is dropped on a field is meant for the window.
         for field in (self.toolbar.find_field, self.catalogue.field, self.page.quick_add):
             field.setAcceptDrops(False)
+        if not menus_later:
+            self.commands.fill_menus()
         self._refresh()
         self.page.board.take_focus()
 

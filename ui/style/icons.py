@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 import resources
 from ui.style import theme
 
+_FOLDER = resources.FOLDER / "icons"
 # By category, kind of carrier or place. Any other name is Lucide's own, and is listed in resources/icons.txt.
 _NAMES = {
     "gear": "package", "tool": "hammer", "light": "flame", "food": "apple", "potion": "flask-round",
@@ -26,11 +27,7 @@ _NAMES = {
 
 @cache
 def _draw(name: str, color: str, size: int, ratio: float) -> QPixmap:
-    svg = (
-        (resources.FOLDER / "icons" / f"{_NAMES.get(name, name)}.svg")
-        .read_bytes()
-        .replace(b"currentColor", color.encode())
-    )
+    svg = (_FOLDER / f"{_NAMES.get(name, name)}.svg").read_bytes().replace(b"currentColor", color.encode())
     image = QPixmap(round(size * ratio), round(size * ratio))
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:

@@ -10,22 +10,15 @@ from PySide6.QtGui import (
     QFontInfo,
     QFontMetrics,
     QGuiApplication,
-    QIcon,
-    QPainter,
     QPalette,
     QStyleHints,
 )
 from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QApplication,
-    QProxyStyle,
-    QStyle,
-    QStyleOption,
-    QStyleOptionComplex,
     QWidget,
 )
 
-import resources
 from rulesets.ledger.ledger import Verdict
 
 # A colour by its part in the theme, for values that must outlast a change of theme.
@@ -111,54 +104,16 @@ def _stark_system() -> Colors:
     return stark._replace(window=paper, card=paper, line=ink, text=ink, muted=ink)
 
 
-class _Fusion(QProxyStyle):
-    """Without Qt's pictures on OK, Cancel and their like, which follow no theme."""
-
-    def standardIcon(
-        self, icon: QStyle.StandardPixmap, option: QStyleOption | None = None, widget: QWidget | None = None
-    ) -> QIcon:
-        return QIcon() if icon.name.startswith("SP_Dialog") else super().standardIcon(icon, option, widget)
-
-
-class _Outlined(_Fusion):
-    """For light ink on black, where Fusion's outlines, which are darker than the window, cannot be seen."""
-
-    def drawPrimitive(
-        self, element: QStyle.PrimitiveElement, option: QStyleOption, painter: QPainter, widget: QWidget | None = None
-    ) -> None:
-        super().drawPrimitive(element, option, painter, widget)
-        if element.name in ("PE_FrameLineEdit", "PE_PanelButtonCommand", "PE_IndicatorCheckBox", "PE_Frame"):
-            self._outline(option, painter)
-
-    def drawComplexControl(
-        self,
-        control: QStyle.ComplexControl,
-        option: QStyleOptionComplex,
-        painter: QPainter,
-        widget: QWidget | None = None,
-    ) -> None:
-        super().drawComplexControl(control, option, painter, widget)
-        if control in (QStyle.ComplexControl.CC_ComboBox, QStyle.ComplexControl.CC_SpinBox):
-            self._outline(option, painter)
-
-    def _outline(self, option: QStyleOption, painter: QPainter) -> None:
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(_current.accent if option.state & QStyle.StateFlag.State_HasFocus else _current.line)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
-        painter.restore()
-
-
 def _is_stark_dark(some: Colors) -> bool:
     return some.line == some.text and some.window.lightness() < some.text.lightness()
 
 
-def install(choice: str) -> None:
-    """Once, before the first window."""
-    QApplication.setStyle((_Outlined if _is_stark_dark(_current) else _Fusion)("Fusion"))
-    QApplication.setWindowIcon(QIcon(str(resources.FOLDER / "haversack.svg")))
-    apply(choice)
+def install_style() -> None:
+    """The first window looks the same in plain Fusion, and opens sooner: PySide takes long to build QStyle."""
+    from ui.style.fusion import Fusion, Outlined
+
+    stark = _is_stark_dark(_current)
+    QApplication.setStyle(Outlined(lambda: (_current.line, _current.accent)) if stark else Fusion())
 
 
 def apply(choice: str) -> None:
@@ -169,9 +124,9 @@ def apply(choice: str) -> None:
         now = _stark_system() if choice == "system" else STARK_DARK if choice == "dark" else STARK_LIGHT
     else:
         now = DARK if choice == "dark" or (choice == "system" and system_is_dark) else LIGHT
-    if _is_stark_dark(now) != _is_stark_dark(_current):
-        QApplication.setStyle((_Outlined if _is_stark_dark(now) else _Fusion)("Fusion"))
-    _current, _edition = now, _edition + 1
+    before, _current, _edition = _current, now, _edition + 1
+    if _is_stark_dark(now) != _is_stark_dark(before):
+        install_style()
     role = QPalette.ColorRole
     palette = QPalette(now.card, now.window)
     for color, roles in (
