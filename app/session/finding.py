@@ -1,7 +1,10 @@
 """Who has the rope, and in which bag?"""
 
+from collections.abc import Iterable
+
 from app.library.names import needles, search_text
 from models.carrier import Carrier, Located
+from models.item import PARTY
 from models.party import Party
 from models.units import Units
 from rulesets import registry
@@ -10,14 +13,27 @@ from rulesets.ledger.ledger import AnyRuleset
 
 def matches(party: Party, carrier: Carrier, query: str) -> list[Located]:
     """The rows whose name, notes or marked owner have every word of the query, forgiving case, accents and plurals."""
+    if "texts" not in carrier.memo:
+        owners = {found.item.owner for found in carrier.index.values()} - {None, PARTY}
+        carrier.memo["texts"] = owners, " ".join(map(_text, carrier.index.values()))
+    owners, everything = carrier.memo["texts"]
+    shares = {key: search_text(f"{party.by_id[key].name}'s share") for key in owners if key in party.by_id}
+    words = needles(query)
+    if not words or not _has_all(" ".join([everything, *shares.values()]), words):
+        return []
     known: tuple[object, list[Located]] | None = carrier.memo.get("found")
-    if known is None or known[0] != (query, tuple(party.by_name)):
-        owners = {found.item.owner or "" for found in carrier.index.values()} & party.by_id.keys()
-        words, shares = needles(query), {key: search_text(f"{party.by_id[key].name}'s share") for key in owners}
-        texts = ((_text(found) + shares.get(found.item.owner or "", ""), found) for found in carrier.index.values())
-        hits = [found for text, found in texts if all(word in text or root in text for word, root in words)]
-        known = carrier.memo["found"] = (query, tuple(party.by_name)), hits if words else []
+    if known is None or known[0] != (query, shares):
+        rows = carrier.index.values()
+        hits = [found for found in rows if _has_all(_text(found) + shares.get(found.item.owner, ""), words)]
+        known = carrier.memo["found"] = (query, shares), hits
     return known[1]
+
+
+def _has_all(text: str, words: Iterable[tuple[str, str]]) -> bool:
+    for word, root in words:  # noqa: SIM110
+        if word not in text and root not in text:
+            return False
+    return True
 
 
 def _text(found: Located) -> str:
@@ -48,5 +64,4 @@ def is_named(carrier: Carrier, query: str) -> bool:
     """Whether its name, with its group's, has every word of the query."""
     if "words" not in carrier.memo:
         carrier.memo["words"] = search_text(f"{carrier.name} {carrier.group}")
-    words, text = needles(query), carrier.memo["words"]
-    return bool(words) and all(word in text or root in text for word, root in words)
+    return bool(words := needles(query)) and _has_all(carrier.memo["words"], words)

@@ -47,7 +47,7 @@ def user(open_window):
 
 
 def listed(user):
-    return [row.verdict.carrier.name if row.verdict else f"[{row.group}]" for row in user.window.party_list.source.rows]
+    return [row.carrier.name if row.carrier else f"[{row.group}]" for row in user.window.party_list.source.rows]
 
 
 def groups_of(party):

@@ -15,7 +15,7 @@ def user(open_window):
 
 
 def listed(user):
-    return ["  " * row.depth + row.verdict.carrier.name for row in user.window.party_list.source.rows]
+    return ["  " * row.depth + row.carrier.name for row in user.window.party_list.source.rows]
 
 
 def test_a_name_dragged_onto_a_mount_rides_it_and_dragged_below_the_list_gets_off(user):

@@ -67,22 +67,22 @@ class PartyList(PartyTree):
             self.viewport().update()
 
     def note(self, row: PartyRow) -> Note:
-        if row.verdict is None:
+        if row.carrier is None:
             is_joined = row.group == self._aimed_group and self._ride is not None and bool(self._ride.ways)
             return Note("Join", aimed=True) if is_joined else Note()
-        carrier = row.verdict.carrier
+        carrier = row.carrier
         cargo, aimed = self._dragging.cargo, carrier.id == self._aimed
         if aimed and self._ride:
             return self._ride.note
-        wanted = cargo and (aimed or not (row.ghost or self._next_frame.isActive()))
+        wanted = cargo and (aimed or not (self.source.standing_of(row).ghost or self._next_frame.isActive()))
         if wanted and (there := self._dragging.prospect(self._target(carrier.id))):
             return Note(there.text, there.warning, aimed)
         return super().note(row)
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         row, self._pressed = self.row_at(self.currentIndex()), None
-        if row and row.verdict:
-            carrier, count = row.verdict.carrier, len(self._dragged(row.verdict.carrier))
+        if row and row.carrier:
+            carrier, count = row.carrier, len(self._dragged(row.carrier))
             title = carrier.name if count == 1 else counted(count, "carrier")
             self._dragging.run(self.source.mimeData([self.currentIndex()]), title, carrier.kind)
 

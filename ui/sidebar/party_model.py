@@ -26,21 +26,27 @@ DEEPEST_INDENT = 3
 
 
 class PartyRow(NamedTuple):
-    """A carrier, or with no verdict the heading of a group."""
+    """A carrier, or with none the heading of a group."""
 
     # A carrier's id, or a group's name alone in a tuple.
     key: str | tuple[str]
-    verdict: Verdict | None
-    ghost: Verdict | None
-    units: Units
+    carrier: Carrier | None
     group: str
-    # "on Mule".
-    ties: str = ""
+    # What it is drawn from, so that a change is noticed. Nobody is judged who has not come into sight.
+    basis: object = None
     depth: int = 0
     beside: bool = False
     heading: "GroupLook | None" = None
+
+
+class Standing(NamedTuple):
+    verdict: Verdict
+    ghost: Verdict | None
+    units: Units
+    # "on Mule".
+    ties: str
     # The value of a fund's coins that others hold.
-    away: Exact = 0
+    away: Exact
 
 
 class Note(NamedTuple):
@@ -119,23 +125,27 @@ def listed(party: Party) -> Iterator[tuple[Carrier, int]]:
             yield from visit(carrier, 0)
 
 
-def _in_all(fund: Carrier, row: PartyRow) -> str:
-    goods = f", goods {row.units.figure(fund.goods, MONEY)}" if fund.goods else ""
-    return f"{row.units.figure(fund.cash + row.away, MONEY)} in all{goods}"
+def _in_all(standing: Standing) -> str:
+    fund, units = standing.verdict.carrier, standing.units
+    goods = f", goods {units.figure(fund.goods, MONEY)}" if fund.goods else ""
+    return f"{units.figure(fund.cash + standing.away, MONEY)} in all{goods}"
 
 
 class PartyModel(RowModel[PartyRow]):
     def __init__(self, controller: Controller, note: Callable[[PartyRow], Note]) -> None:
         super().__init__()
         self._controller, self._note = controller, note
-        self._summaries: dict[object, tuple[PartyRow, gauge.Summary]] = {}
+        self._summaries: dict[str, tuple[Standing, gauge.Summary]] = {}
+        self._ruleset = controller.ruleset
         self.folded: set[str] = set()
         # While Find has text, a group shows just those that it finds, folded or not.
         self.query = ""
 
     def refresh(self) -> None:
         controller, rows = self._controller, list[PartyRow]()
-        party, units, beside = controller.party, controller.units, controller.beside
+        party, ruleset, beside = controller.party, controller.ruleset, controller.beside
+        if ruleset is not self._ruleset:
+            self._ruleset, self._summaries = ruleset, {}
         for group, run in groupby(listed(party), lambda entry: entry[0].group):
             shown = band = list(run)
             if group:
@@ -145,15 +155,22 @@ class PartyModel(RowModel[PartyRow]):
                     shown = []
                 if shown or not self.query:
                     heading = GroupLook(group, len(band), sum(one.hidden for one, _ in band), not shown)
-                    rows.append(PartyRow((group,), None, None, units, group, heading=heading))
+                    rows.append(PartyRow((group,), None, group, heading=heading))
             for carrier, depth in shown:
-                verdict, ties = controller.judge[carrier.id], borne_by(party, carrier) if carrier.on else ""
-                away = purse.worth(purse.elsewhere(party, carrier.id)) if carrier.kind == "stash" else 0
-                ghost = controller.ghost_of(verdict)
-                rows.append(
-                    PartyRow(carrier.id, verdict, ghost, units, group, ties, depth, carrier is beside, away=away)
-                )
+                basis = self._standing(carrier) if carrier.id in self._summaries else ruleset
+                rows.append(PartyRow(carrier.id, carrier, group, basis, depth, carrier is beside))
         self.show(rows)
+
+    def _standing(self, carrier: Carrier) -> Standing:
+        controller = self._controller
+        party, verdict = controller.party, controller.judge[carrier.id]
+        away = purse.worth(purse.elsewhere(party, carrier.id)) if carrier.kind == "stash" else 0
+        ties = borne_by(party, carrier) if carrier.on else ""
+        return Standing(verdict, controller.ghost_of(verdict), controller.units, ties, away)
+
+    def standing_of(self, row: PartyRow) -> Standing:
+        assert row.carrier
+        return row.basis if isinstance(row.basis, Standing) else self._standing(row.carrier)
 
     def finds(self, carrier: Carrier) -> bool:
         party, query = self._controller.party, self.query
@@ -164,30 +181,32 @@ class PartyModel(RowModel[PartyRow]):
         return row.heading._replace(note=self._note(row))
 
     def look(self, row: PartyRow) -> Look:
-        if row.verdict is None:
+        if row.carrier is None:
             return self._heading(row)
-        if (known := self._summaries.get(row.key)) is None or known[0] != row:
-            summary = gauge.Summary.of(row.verdict, row.units, row.ghost, row.ties)
-            if row.away and not row.ghost:
-                summary = summary._replace(label=_in_all(row.verdict.carrier, row))
-            known = self._summaries[row.key] = row, summary
-        return MemberLook(known[1], self._note(row), row.depth, row.beside, row.verdict.carrier.hidden)
+        verdict, ghost, units, ties, away = standing = self.standing_of(row)
+        if (known := self._summaries.get(row.carrier.id)) is None or known[0] != standing:
+            summary = gauge.Summary.of(verdict, units, ghost, ties)
+            if away and not ghost:
+                summary = summary._replace(label=_in_all(standing))
+            known = self._summaries[row.carrier.id] = standing, summary
+        return MemberLook(known[1], self._note(row), row.depth, row.beside, row.carrier.hidden)
 
     def describe(self, row: PartyRow) -> str:
-        if (verdict := row.verdict) is None:
+        if (carrier := row.carrier) is None:
             return self._heading(row).describe()
-        parts = [verdict.carrier.name, row.ties, verdict.label, verdict.telling_meter.reading(row.units)]
-        if verdict.carrier.kind == "stash":
-            parts.append("shop" if verdict.carrier.shop else gauge.stash_worth(verdict.carrier, row.units))
-        if row.away:
-            parts.append(f"+{row.units.figure(row.away, MONEY)} elsewhere")
+        verdict, _, units, ties, away = self.standing_of(row)
+        parts = [carrier.name, ties, verdict.label, verdict.telling_meter.reading(units)]
+        if carrier.kind == "stash":
+            parts.append("shop" if carrier.shop else gauge.stash_worth(carrier, units))
+        if away:
+            parts.append(f"+{units.figure(away, MONEY)} elsewhere")
         parts += [problem.text for problem in verdict.problems[:3]]
-        marks = "hidden" * verdict.carrier.hidden, "open beside" * row.beside
+        marks = "hidden" * carrier.hidden, "open beside" * row.beside
         return ", ".join(filter(None, [*parts, *marks, self._note(row).text]))
 
     def mimeTypes(self) -> list[str]:
         return [mime.CARRIER]
 
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
-        verdicts = (self.rows[index.row()].verdict for index in indexes)
-        return mime.naming(mime.CARRIER, next((verdict.carrier.id for verdict in verdicts if verdict), ""))
+        carriers = (self.rows[index.row()].carrier for index in indexes)
+        return mime.naming(mime.CARRIER, next((carrier.id for carrier in carriers if carrier), ""))

@@ -82,12 +82,12 @@ class PartyTree(RowList[PartyRow]):
             self.scrollTo(self.currentIndex())
 
     def row_height(self, row: PartyRow) -> int:
-        return gauge.summary_height() if row.verdict else theme.row_height() + 4
+        return gauge.summary_height() if row.carrier else theme.row_height() + 4
 
     def note(self, row: PartyRow) -> Note:
-        if row.verdict is None:
+        if row.carrier is None:
             return Note()
-        carrier = row.verdict.carrier
+        carrier = row.carrier
         if not (query := self.source.query):
             is_spent = carrier.kind == "stash" and carrier.hidden and not carrier.rig and not carrier.shop
             return Note("Empty: right-click to remove" if is_spent else "")
@@ -134,9 +134,9 @@ class PartyTree(RowList[PartyRow]):
         if self._refreshing:
             return
         rows = list(self.selected_rows())
-        if len(rows) == 1 and (verdict := rows[0].verdict):
-            self._followed = verdict.carrier.id, verdict.carrier.group
-            self._controller.select(verdict.carrier.id)
+        if len(rows) == 1 and (carrier := rows[0].carrier):
+            self._followed = carrier.id, carrier.group
+            self._controller.select(carrier.id)
         self.selection_changed.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
@@ -150,7 +150,7 @@ class PartyTree(RowList[PartyRow]):
 
     def carrier_at(self, index: Index) -> str | None:
         row = self.row_at(index)
-        return row.verdict.carrier.id if row and row.verdict else None
+        return row.carrier.id if row and row.carrier else None
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """The middle button opens someone beside."""
