@@ -42,19 +42,19 @@ def with_facts(facts: Facts, ruleset: str, changes: Mapping[str, Any]) -> Facts:
 class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
     FIELDS: ClassVar[tuple[str, ...]] = ()
+    _NAMES: ClassVar[frozenset[str]] = frozenset()
     _CACHED: ClassVar[frozenset[str]] = frozenset()
 
     @classmethod
     def __pydantic_init_subclass__(cls, **_: Any) -> None:
-        cls.FIELDS = tuple(cls.model_fields)
+        cls.FIELDS, cls._NAMES = tuple(cls.model_fields), frozenset(cls.model_fields)
         members = (member for base in cls.__mro__ for member in vars(base).items())
         cls._CACHED = frozenset(name for name, member in members if isinstance(member, cached_property))
 
     def evolve(self, **changes: Any) -> Self:
         """A changed copy that shares everything else, and keeps nothing cached. The gate checks its values."""
-        for name in changes:
-            if name not in self.FIELDS:
-                raise TypeError(f"{type(self).__name__} has no field {name}")
+        if not self._NAMES.issuperset(changes):
+            raise TypeError(f"{type(self).__name__} has no field {min(changes.keys() - self._NAMES)}")
         copy = self.model_copy(update=changes)
         values = vars(copy)
         for name in self._CACHED:

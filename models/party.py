@@ -1,7 +1,7 @@
 """The whole document: carriers, the selected ruleset, house rules and loadouts."""
 
 from functools import cached_property
-from typing import Annotated, cast
+from typing import Annotated
 
 from pydantic import Field
 
@@ -116,8 +116,9 @@ class Party(Frozen):
 
     def find(self, item_id: str) -> Located | None:
         """A command on many rows finds them on the same carrier, one after another."""
-        if (last := self.memo.get("found on")) and (known := last.get(item_id)):
-            return cast(Located, known)
+        last: dict[str, Located] | None = self.memo.get("found on")
+        if last and (known := last.get(item_id)):
+            return known
         for carrier in self.carriers:
             if found := carrier.index.get(item_id):
                 self.memo["found on"] = carrier.index

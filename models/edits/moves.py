@@ -143,7 +143,7 @@ def adjust_quantity(party: Party, ids: Iterable[str], change: int) -> Party:
         spent = item.spent + item.quantity - quantity if item.category == "ammunition" else 0
         return item.evolve(quantity=quantity, spent=min(LARGEST, max(0, spent)))
 
-    return replace(party, *map(adjusted, stacks))
+    return substitute(party, {item.id: (adjusted(item),) for item in stacks})
 
 
 def split(party: Party, item_id: str, count: int) -> Party:
