@@ -93,10 +93,12 @@ def next_day(judge: Judge, trip: Trip) -> Day:
     needed = supplies.demand({one.id: supplies.needs_of(judge, one) for one in members}, leg)
     taken, lacking = _consume(judge, members, needed)
     short = {supply: list(shares) for supply, shares in lacking.items()}
-    # Nobody lugs full casks along a river, or fills them in the last town. Past the legs, days are dry.
+    # Nobody lugs full casks along a river, or fills them in the last town.
     dry = [not one.water for one in ahead]
-    refills = (arrived and leg.town and any(dry)) or (leg.water and all(dry[:1]))
+    refills = (arrived and leg.town and any(dry)) or (leg.water and any(dry[:1]))
     after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), refills) for one in members))
+    if leg.water and not ahead:
+        after = _topped_up(after, ids)
     if legs:
         after = after.evolve(journey=ahead)
     after, consequences = _go_short(after, [one.id for one in members if one.has_body], lacking)
@@ -143,6 +145,22 @@ def _at_dusk(party: Party, carrier: Carrier, taken: Taken, refills: bool) -> Car
     [dusk] = (uses.refill(alone, [carrier.id]) if refills else alone).carriers
     carrier.memo["dusk"] = day, ref(dusk)
     return dusk
+
+
+def _topped_up(party: Party, ids: Sequence[str]) -> Party:
+    """With no road laid out ahead, vessels are filled only while that slows nobody, the smallest first."""
+    for key in ids:
+        for vessel in sorted(
+            uses.low_vessels(party.by_id[key]), key=lambda item: (item.provides and item.provides.water) or 0
+        ):
+            before, after = Judge(party), Judge(uses.filled(party, [vessel]))
+            touched = key, *(one.id for one in party.bearers(party.by_id[key]))
+            if all(
+                after[one].standing <= before[one].standing and len(after[one].problems) <= len(before[one].problems)
+                for one in touched
+            ):
+                party = after.party
+    return party
 
 
 def _drawn(party: Party, item: Item, fills: Exact) -> tuple[Item, ...]:

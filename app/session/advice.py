@@ -160,8 +160,13 @@ def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | 
     except Refused:
         return None
     touched = [spot.carrier, *(one.id for one in party.bearers(party.by_id[spot.carrier]))]
-    harmless = all(
-        after[key].standing <= judge[key].standing and len(after[key].problems) <= len(judge[key].problems)
-        for key in touched
-    )
+    giver = after[carrier_id].standing
+
+    def is_harmless(key: str) -> bool:
+        """A beast or a cart may be slowed as far as the giver still is."""
+        may_slow = kind == "hand over" and party.by_id[key].kind != "character"
+        worst = max(judge[key].standing, giver) if may_slow else judge[key].standing
+        return after[key].standing <= worst and len(after[key].problems) <= len(judge[key].problems)
+
+    harmless = all(map(is_harmless, touched))
     return Way(kind, items, spot, after) if harmless and aim.met_by(after) else None

@@ -10,7 +10,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from models.carrier import Carrier, Located
-from models.categories import PACKS
+from models.categories import PACKS, WEAPONS
+from models.edits.uses import is_vessel
 from models.item import Item, flatten
 from models.numbers import Exact, total
 from rulesets.ledger.explain import shares
@@ -18,16 +19,17 @@ from rulesets.ledger.meters import Meter
 from rulesets.ledger.pools import Pool
 
 # More rows, or kinds of stack, than this are a job for auto-pack.
-MOST_MOVED = 6
-# So many units of each supply go only when nothing that is merely carried will do.
-KEPT_OF_A_SUPPLY, KEPT_OF_AMMUNITION = 3, 10
+MOST_MOVED = 9
+# How many last units of a kind are missed more than their price says, and by how many base coins each.
+# What burns the oil or shoots the arrows counts for more than they do together.
+_SUPPLY, _AMMUNITION, _TOOL = (3, 15), (10, 2), (1, 50)
 _STRETCHES, _NEARLY = 24, 0.999
 
 
 class Need(IntEnum):
     """Nothing is given up while what is needed less would do."""
 
-    SPARE, LAST_SUPPLIES, IN_HAND, WORN = range(4)
+    SPARE, IN_HAND, WORN = range(3)
 
 
 class Excess(NamedTuple):
@@ -45,11 +47,14 @@ class Excess(NamedTuple):
 
 
 class _Run(NamedTuple):
-    """Units of one row that are needed alike."""
+    """Units of one row that are missed alike."""
 
     need: Need
+    # Of each unit.
+    cost: float
     found: Located
     units: int
+    is_last: bool = False
 
 
 class _Easing(NamedTuple):
@@ -71,8 +76,8 @@ class _Source:
     first: int = 1
     lot: int = 1
 
-    def steps(self, need: Need) -> int:
-        units = sum(run.units for run in self.runs if run.need <= need)
+    def steps(self, need: Need, *, sparing: bool = False) -> int:
+        units = sum(run.units for run in self.runs if run.need <= need and not (sparing and run.is_last))
         return max(0, (units - self.first) // self.lot + 1)
 
     def taken(self, steps: int) -> Iterator[_Run]:
@@ -85,9 +90,11 @@ class _Source:
     def portions(self, need: Need, excess: Excess) -> Iterator["_Portion"]:
         """All that may go; a lot that is only begun; what can be spared; and a step short of enough."""
         most, short = self.steps(need), excess.units_of(self.each) - 1
-        for steps in {min(most, some) for some in (most, self.first < self.lot, self.steps(Need.SPARE), short)} - {0}:
+        for steps in {
+            min(most, some) for some in (most, self.first < self.lot, self.steps(need, sparing=True), short)
+        } - {0}:
             relief = float(self.each * steps)
-            worth = sum(_worth(run.found.item) * run.units for run in self.taken(steps))
+            worth = sum(run.cost * run.units for run in self.taken(steps))
             yield _Portion(self, int(steps), relief, _loss({self: steps}), worth / relief)
 
 
@@ -123,7 +130,7 @@ class Shedding:
         self._carrier, self._excess = carrier, excess
         self._runs = _runs(carrier)
         self._loose = list(self._sources(meter.pool, 1, None))
-        self._packs = list(_packs(carrier, meter))
+        self._packs = list(_packs(carrier, meter, self._runs))
 
     def singly(self, *, packs: bool = False) -> list[tuple[Item, ...]]:
         """Those that are enough on their own, the least missed first."""
@@ -140,10 +147,10 @@ class Shedding:
         seen = set()
         for need in Need:
             found = list(self._search(self._loose, need))
-            if need > Need.SPARE and self._packs:
+            if self._packs:
                 found += self._search(self._packs + outside, need)
             # A pack may also have raised the limit, which no pool shows; then it takes more than seems enough.
-            every_pack = [dict.fromkeys(self._packs, 1)] * (need == Need.LAST_SUPPLIES and len(self._packs) > 1)
+            every_pack = [dict.fromkeys(self._packs, 1)] * (need == Need.SPARE and len(self._packs) > 1)
             for choice in sorted(found, key=_loss)[: most - len(every_pack)] + every_pack:
                 if (key := frozenset(choice.items())) not in seen:
                     seen.add(key)
@@ -154,7 +161,7 @@ class Shedding:
             return
         rows = [(one.amount, self._runs.get(one.item.id)) for one in pool.postings if one.item and one.amount > 0]
         if pool.lot:
-            runs = sorted((run for _, some in rows for run in some or ()), key=_order)
+            runs = sorted((run for _, some in rows for run in some or ()), key=attrgetter("need", "cost"))
             units = range(ceil(pool.raw) + 1)
             first = bisect_left(units, True, key=lambda gone: pool.after_steps(pool.raw - gone) < pool.value)
             each = scale * (pool.value - pool.after_steps(pool.raw - first))
@@ -180,12 +187,10 @@ class Shedding:
             for start in list(begun.values()):
                 if source in start.choice:
                     continue
-                choice, reached = start.choice | {source: steps}, start.relief + relief
-                if source.easing:
-                    reached = float(_relief(choice))
+                choice = start.choice | {source: steps}
+                reached = float(_relief(choice)) if source.easing else start.relief + relief
                 if reached >= goal * _NEARLY and (finished := self._finished(start.choice, source, steps)):
-                    finished = self._trimmed(finished)
-                    if (loss := _loss(finished)) < best:
+                    if (loss := _loss(finished := self._trimmed(finished))) < best:
                         best = loss
                         yield finished
                 elif len(choice) < MOST_MOVED and reached > start.relief:
@@ -208,41 +213,53 @@ class Shedding:
         return choice
 
 
+def _kinds(item: Item, has_lamp: bool) -> dict[str, tuple[int, int]]:
+    """What it may be the last of."""
+    if item.category == "ammunition":
+        return {item.name: _AMMUNITION}
+    if item.category in WEAPONS:
+        return {"bow" if "bow" in item.tags else "weapon": _TOOL}
+    if is_vessel(item):
+        return {"vessel": _TOOL}
+    if not item.provides:
+        return {"lamp" if "lamp" in item.tags else "tinder": _TOOL} if item.category == "light" else {}
+    return {supply: _SUPPLY for supply, amount in item.provides if amount and (has_lamp or "fuel" not in item.tags)}
+
+
 def _runs(carrier: Carrier) -> dict[str, list[_Run]]:
-    """For each row that is free to go. The dearest of a supply is what is kept of it."""
+    """For each row that is free to go. What has no price counts as one of the base coin, not as worthless."""
     runs, kept = {}, Counter[str]()
-    free = (row for row in carrier.index.values() if not any(one.pinned for one in (row.item, *row.inside)))
-    for found in sorted(free, key=lambda row: -row.item.value):
-        item, need = found.item, need_of(found)
-        if item.contents or found.spot.place == "dropped":
-            continue
-        supplies = {supply: KEPT_OF_A_SUPPLY for supply, amount in item.provides or () if amount}
-        if item.category == "ammunition":
-            supplies[item.name] = KEPT_OF_AMMUNITION
-        last = min(item.quantity, max([0, *(wanted - kept[supply] for supply, wanted in supplies.items())]))
-        kept.update(dict.fromkeys(supplies, last))
-        both = _Run(need, found, item.quantity - last), _Run(max(need, Need.LAST_SUPPLIES), found, last)
-        runs[item.id] = [run for run in both if run.units]
+    borne = [row for row in carrier.index.values() if row.spot.place != "dropped" and not row.item.contents]
+    has_lamp = any("lamp" in row.item.tags for row in borne)
+    # The last of a kind are those that stay anyway, and then the dearest.
+    for found in sorted(borne, key=lambda row: (not _is_pinned(row), -need_of(row), -row.item.value)):
+        item, need, kinds = found.item, need_of(found), _kinds(found.item, has_lamp)
+        last = min(item.quantity, max([0, *(wanted - kept[kind] for kind, (wanted, _) in kinds.items())]))
+        kept.update(dict.fromkeys(kinds, last))
+        # Gear sells for half its price, so that coins are worth twice as much.
+        worth = float(item.value or 1) * (2 if item.category == "coin" else 1)
+        premium = max([0, *(premium for _, premium in kinds.values())])
+        both = _Run(need, worth, found, item.quantity - last), _Run(need, worth + premium, found, last, is_last=True)
+        if not _is_pinned(found):
+            runs[item.id] = [run for run in both if run.units]
     return runs
 
 
-def _packs(carrier: Carrier, meter: Meter) -> Iterator[_Source]:
+def _is_pinned(found: Located) -> bool:
+    return any(one.pinned for one in (found.item, *found.inside))
+
+
+def _packs(carrier: Carrier, meter: Meter, runs: dict[str, list[_Run]]) -> Iterator[_Source]:
     """Each with all that is in it."""
     bags = [bag for bag in (*carrier.worn, *carrier.rig) if bag.category in PACKS and bag.contents]
     free = [bag for bag in bags if not any(item.pinned for item in flatten([bag]))]
     counted = shares(meter) if free else {}
     for bag in free:
-        if (share := total((counted.get(one.id, 0), 1) for one in flatten([bag]))) > 0:
-            yield _Source(share, [_Run(Need.LAST_SUPPLIES, carrier.index[bag.id], 1)])
-
-
-def _worth(item: Item) -> float:
-    """Of one unit, contents and all. What has no price counts as one of the base coin, not as worthless."""
-    return float(item.value or 1) + sum(_worth(inner) * inner.quantity for inner in item.contents)
-
-
-def _order(run: _Run) -> tuple[Need, float]:
-    return run.need, _worth(run.found.item)
+        rows = list(flatten([bag]))
+        if (share := total((counted.get(one.id, 0), 1) for one in rows)) > 0:
+            things = sum(run.cost * run.units for one in rows for run in runs.get(one.id, ()))
+            cost = things + len(rows) + sum(float(one.value) for one in rows if one.contents)
+            yield _Source(share, [_Run(Need.SPARE, cost, carrier.index[bag.id], 1)])
 
 
 def _relief(choice: _Choice) -> Exact:
@@ -254,7 +271,7 @@ def _relief(choice: _Choice) -> Exact:
 
 def _counts(choice: _Choice) -> dict[str, tuple[Item, int]]:
     counts: dict[str, tuple[Item, int]] = {}
-    for _, (item, *_), units in (run for source, steps in choice.items() for run in source.taken(steps)):
+    for _, _, (item, *_), units, _ in (run for source, steps in choice.items() for run in source.taken(steps)):
         counts[item.id] = item, min(item.quantity, counts.get(item.id, (item, 0))[1] + units)
     return counts
 
@@ -264,9 +281,9 @@ def _items(choice: _Choice) -> tuple[Item, ...]:
 
 
 def _loss(choice: _Choice) -> float:
-    """Its worth, and for each row a bother: one of the base coin, or less if some of the row is kept."""
-    rows = _counts(choice).values()
-    return sum(_worth(item) * units + (1 if units == item.quantity else 0.25) for item, units in rows)
+    """Its cost, and for each row a bother: one of the base coin, or less if some of the row is kept."""
+    cost = sum(run.cost * run.units for source, steps in choice.items() for run in source.taken(steps))
+    return cost + sum(1 if units == item.quantity else 0.25 for item, units in _counts(choice).values())
 
 
 def _need(choice: _Choice) -> Need:

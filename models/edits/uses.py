@@ -1,8 +1,9 @@
 """Things that are used up: a waterskin's fill, a wand's charges, an opened ration, spent arrows."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
+from models.carrier import Carrier
 from models.edits import moves
 from models.errors import Refused
 from models.item import Item
@@ -100,12 +101,18 @@ def adjust(party: Party, ids: Iterable[str], change: Exact) -> Party:
     return restacked(party, rows)
 
 
+def low_vessels(carrier: Carrier) -> list[Item]:
+    """Those that it has with it."""
+    rows = (row for row in carrier.index.values() if row.item.uses and row.spot.place != "dropped")
+    return [row.item for row in rows if is_vessel(row.item) and fill(row.item) < 1]
+
+
+def filled(party: Party, vessels: Sequence[Item]) -> Party:
+    return restacked(party, {item.id: (with_left(item, LARGEST),) for item in vessels}) if vessels else party
+
+
 def refill(party: Party, carrier_ids: Iterable[str]) -> Party:
-    """Every vessel that these carriers have with them."""
-    rows = (row for key in carrier_ids for row in party.by_id[key].index.values() if row.item.uses)
-    low = (row.item for row in rows if row.spot.place != "dropped" and is_vessel(row.item) and fill(row.item) < 1)
-    filled = {item.id: (with_left(item, LARGEST),) for item in low}
-    return restacked(party, dict(filled)) if filled else party
+    return filled(party, [item for key in carrier_ids for item in low_vessels(party.by_id[key])])
 
 
 def recover(party: Party, carrier_ids: Iterable[str], share: Exact = _FOUND_AGAIN) -> Party:

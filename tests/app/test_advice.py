@@ -6,6 +6,7 @@ import pytest
 
 from app.library.catalogue import Catalogue
 from app.session import advice
+from models.item import Item, total_weight
 from rulesets import registry
 from rulesets.judge import Judge
 from tests.builders import census, item, named, party, seeded_party
@@ -61,7 +62,7 @@ def test_every_way_lowers_the_level_and_loses_nothing(ruleset):
 
 
 def test_a_pack_of_small_things_goes_before_the_armor():
-    pack = item("Pack", "rucksack", contents=[item(f"Tin {at}", weight=3) for at in range(10)])
+    pack = item("Pack", "rucksack", contents=[item(f"Tin {at}", weight=2) for at in range(15)])
     worn = [item("Mail", "armor_heavy", weight=30), pack]
     assert ways(party({"worn": worn})) == [("set down", ["Pack"])]
 
@@ -230,3 +231,28 @@ def test_an_archer_keeps_some_arrows():
     crew = kitted("age", ("Arrow", 20), ("Shovel", 11))
     crew = crew.with_carriers(crew.carriers[0].evolve(stats={"age": {"capacity": 11}}))
     assert ways(crew)[-1] == ("set down", ["Shovel"])
+
+
+def test_the_last_rations_go_before_a_fortune():
+    rations = item("Rations", quantity=3, weight=2, value="0.5", provides={"food": 1})
+    rig = [rations, item("Gold bar", quantity=6, weight=5, value=250)]
+    assert ways(party({"rig": rig})) == [("set down", ["Rations"])]
+
+
+@pytest.mark.parametrize(("tool", "fed"), [("Hooded lantern", "Oil"), ("Shortbow", "Arrow")])
+def test_what_burns_the_oil_or_shoots_the_arrows_is_kept(tool, fed):
+    crew = kitted("srd5", (tool, 1), (fed, 1), ("Spyglass", 1), ("Silk rope", 1))
+    [hans] = crew.carriers
+    anvil = Item(name="Anvil", weight=152 - total_weight(hans.rig), pinned=True)
+    assert ways(crew.with_carriers(hans.evolve(rig=(*hans.rig, anvil)))) == [("set down", ["Silk rope"])]
+
+
+@pytest.mark.parametrize(("kind", "kinds"), [("animal", ["hand over", "set down"]), ("character", ["set down"])])
+def test_a_beast_is_slowed_as_far_as_the_giver_still_is_before_anything_is_left(kind, kinds):
+    def laden(slots):
+        rig = [item("Rock", quantity=slots, rules={"bands": {"slots": 1}})]
+        return {"stats": {"bands": {"capacity": 12}}, "rig": rig}
+
+    crew = party(laden(13), laden(6) | {"kind": kind}, ruleset="bands")
+    assert [verdict.level for verdict in Judge(crew).all()] == [2, 0]
+    assert [kind for kind, _ in ways(crew)] == kinds

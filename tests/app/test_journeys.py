@@ -164,6 +164,19 @@ def test_vessels_are_filled_only_for_a_dry_stretch(last, later, left):
     assert named(next_day(Judge(whole), Trip()).judge.party, "Waterskin").item.uses.left == left
 
 
+def test_casks_that_would_slow_their_bearer_stay_empty_at_the_end_of_the_road():
+    empty = {"uses": {"most": 4, "left": 0, "weight": 1}, "weight": 1}
+    cask = skins(1) | {
+        "name": "Cask",
+        "weight": 2,
+        "provides": {"water": 5},
+        "uses": {"most": 40, "left": 0, "weight": 1},
+    }
+    whole = party({"rig": [cask, skins(1) | empty]}, journey=[{"days": 1, "water": True}])
+    after = next_day(Judge(whole), Trip()).judge.party
+    assert [named(after, name).item.uses.left for name in ("Cask", "Waterskin")] == [0, 4]
+
+
 def test_the_last_day_by_water_fills_vessels_for_the_days_with_no_legs():
     skin = skins(2) | {"uses": {"most": 4, "left": 0}}
     whole = party({"needs": {"water": 1}, "rig": [skin]}, journey=[{"days": 1, "water": True}])

@@ -81,6 +81,7 @@ def test_split_pin_and_duplicate(user):
     user.type("7\n")
     user.window.activateWindow()
     assert user.holds("Rig")[1:3] == ["Bolt ×13", "Bolt ×7"]
+    assert [item.title for item in user.window.page.board.selected_items()] == ["Bolt ×7"]
     user.pick_up("Vase")
     user.press("P")
     assert (looks(user, "Rig")["Vase"].marks, user.texts(user.card("Rig"))[1][-6:]) == (("pin",), "pinned")

@@ -28,6 +28,12 @@ def test_a_click_takes_the_way_down(user):
     assert (user.level, user.controller.party.by_name["Mule"].rig[0].name) == ("0 degrees", "Rock")
 
 
+def test_a_way_says_that_it_takes_the_last_of_a_supply(open_window):
+    rig = [item("Rations", weight=2, provides={"food": 1}), item("Idol", weight=34, value=500)]
+    user = open_window(party({"rig": rig}))
+    assert user.texts(user.window.load.why)[2].startswith("Set down Rations (leaves no food)")
+
+
 def test_a_way_that_is_out_of_date_undoes_nothing(user):
     why = user.window.load.why
     stale = why.row_at(why.indexAt(user.row(why, "Set down")[1]))

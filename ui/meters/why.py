@@ -7,6 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 
+from app.journey.supplies import stores
 from app.session import advice, links
 from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
@@ -129,13 +130,26 @@ class WhyList(PaneList):
             key, title = (way.kind, meter.key), self._way_title(way)
             mends = way.after[verdict.carrier.id].legal and not verdict.legal
             self._ways[key] = PlannedEdit(title, way.after.party, "legal again" if mends else "")
+            title += self._catch(way)
             outcome = f"{title}: {full_label(way.after[verdict.carrier.id])}"
             yield PaneRow(
                 key, ProseLook(title, "trending-down", "accent", small=True), outcome, f"{outcome}. Click to do it."
             )
-        if all(item.contents for way in ways for item in way.items):
+        if all(way.kind in ("set down", "put down") for way in ways):
             text = "Let Auto-pack look for a way"
             yield PaneRow((_AUTOPACK, meter.key), ProseLook(text, "sparkles", "accent", small=True), text)
+
+    def _catch(self, way: advice.Way) -> str:
+        """What it costs besides the things themselves."""
+        key = way.spot.carrier
+        before, after = self._controller.judge, way.after
+        if way.kind == "hand over" and after[key].standing > before[key].standing:
+            return f" (makes it {after[key].label})"
+        had, has = (
+            {supply for store in stores(one.party, [one[key].carrier]) for supply in store.holds}
+            for one in (before, after)
+        )
+        return f" (leaves no {' or '.join(sorted(had - has))})" if had - has else ""
 
     def _way_title(self, way: advice.Way) -> str:
         party = self._controller.party

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QSpinBox, QVBoxLayout, 
 
 from models.errors import BadInput
 from models.units import Units
+from ui.style import theme
 from ui.widgets import plain
 
 _LARGEST = 2**31 - 1
@@ -66,4 +67,5 @@ def ask_count(
     for widget in (question, box, buttons):
         column.addWidget(widget)
     box.selectAll()
+    dialog.setMinimumWidth(theme.body().width(title) + theme.px(130))
     dialog.open()

@@ -12,6 +12,7 @@ from app.session.delivery import deliver, prospect
 from app.session.drops import Cargo, Target, check, usual_target
 from app.trade.shops import shops_of
 from models.carrier import USUAL_PLACES, Carrier, Place, Spot
+from models.changes import diff
 from models.edits import moves, roster, secrets
 from models.item import PARTY, Item
 from models.party import Party
@@ -75,7 +76,11 @@ class ItemActions:
             title = f"Split {item.name}"
 
             def split_off(count: int) -> None:
-                self._controller.attempt(title, lambda party: moves.split(party, item.id, count))
+                before = self._controller.party
+                if self._controller.attempt(title, lambda party: moves.split(party, item.id, count)):
+                    # What was split off is what the next command is meant for.
+                    rows = diff(before, self._controller.party).rows
+                    self._board.select(key for key, (old, _) in rows.items() if old is None)
 
             ask_count(self._board, title, item.quantity, item.quantity // 2, split_off, leaving=1)
 
