@@ -130,6 +130,10 @@ def navigation(user, size, slack):
         16,
     )
     window.toolbar.find_field.clear()
+    everyone = window.commands["everyone"].menu()
+    opening = painted(user, lambda: everyone.popup(QPoint()))
+    report(f"The menu for everyone, {size}", measure(opening, 10, everyone.hide), 50)
+    everyone.hide()
     controller.apply("Save", loadouts.save(controller.party, "March"))
     entries = {}
 

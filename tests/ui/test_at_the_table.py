@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from app.session.document import new_party
-from tests.builders import census, item, named, party
+from tests.builders import census, item, named, party, seeded_party
 from tests.ui.user import LEFT
 from ui.sharing.dialog import ShareDialog
 
@@ -228,3 +228,14 @@ def test_loadouts_that_the_menu_had_no_time_for_still_preview_and_apply(player, 
     assert player.controller.ghost[first].level == 0
     town.trigger()
     assert (player.controller.party.loadout, player.controller.judge[first].level) == ("Town", 0)
+
+
+def test_the_menu_for_a_crowd_works_out_an_outcome_when_it_is_pointed_at(open_window):
+    user = open_window(seeded_party(1, 40, 800))
+    before, entries = user.controller.party, user.entries("everyone")
+    assert not any("\t" in entries[title].text() for title in ("Drop packs", "Next day"))
+    for title in ("Drop packs", "Next day"):
+        entries[title].hover()
+        assert user.controller.ghost.party != before and "<p" in entries[title].toolTip()
+    user.choose("everyone", "Next day")
+    assert user.controller.stack.undoText() == "Next day"

@@ -22,12 +22,16 @@ _SHARES: dict[str, Exact] = {
 }
 
 
+def _plan(controller: Controller, group: str | None) -> PlannedEdit:
+    day = play.tomorrow(controller, group)
+    return PlannedEdit(_TITLE, day.judge.party, " ".join(play.events(day, controller.units)) or "all have enough")
+
+
 def planned(controller: Controller, group: str | None = None) -> PlannedEdit | None:
     try:
-        day = play.tomorrow(controller, group)
+        return _plan(controller, group)
     except (Refused, BadInput):
         return None
-    return PlannedEdit(_TITLE, day.judge.party, " ".join(play.events(day, controller.units)) or "all have enough")
 
 
 def pass_day(controller: Controller, group: str | None = None) -> None:
@@ -43,10 +47,13 @@ def pass_day(controller: Controller, group: str | None = None) -> None:
     controller.apply(step, day.judge.party, news=f"A day passes{f' for {group}' if group else ''}. {news}")
 
 
-def offer_day(menu: PreviewMenu, group: str | None) -> None:
+def offer_day(menu: PreviewMenu, group: str | None, *, at_once: bool) -> None:
     """To those who have supplies, or a road ahead."""
     controller, party = menu.controller, menu.controller.party
     if not (party.journey and group is None) and not supplies.stores(party, supplies.company(party, group)):
+        return
+    if not at_once:
+        menu.offer_unplanned(_TITLE, partial(_plan, controller, group), partial(pass_day, controller, group))
         return
     try:
         day = play.tomorrow(controller, group)
@@ -57,7 +64,7 @@ def offer_day(menu: PreviewMenu, group: str | None) -> None:
         menu.offer(_TITLE, news, day.judge, partial(pass_day, controller, group))
 
 
-def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str]) -> None:
+def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str], *, at_once: bool) -> None:
     controller, party = menu.controller, menu.controller.party
 
     def offer_shares(submenu: PreviewMenu) -> None:
@@ -66,6 +73,6 @@ def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str]) -> None:
             submenu.offer(title, edit.outcome, Judge(edit.party), partial(perform, controller, edit))
 
     if refill := play.refilled(party, carrier_ids):
-        menu.offer_planned(refill)
+        menu.offer_planned(refill, at_once=at_once)
     if rows := play.spent(party, carrier_ids):
         menu.nest("Recover ammunition", offer_shares, f"{sum(item.spent for item in rows):,} spent")

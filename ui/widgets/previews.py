@@ -91,14 +91,19 @@ class PreviewMenu(Menu):
             outcome = party_outcome(self.controller.judge, after, 2) or "no level changes"
             self.offer(title, outcome, after, lambda: self.controller.apply(step, after.party))
 
-    def offer_planned(self, planned: PlannedEdit) -> QAction:
+    def offer_unplanned(self, title: str, plan: Callable[[], PlannedEdit], run: Callable[[], object]) -> QAction:
+        """Its outcome waits for the pointer."""
+        self._unplanned[action := self.addAction(_entry(title, ""), run)] = cache(plan)
+        return action
+
+    def offer_planned(self, planned: PlannedEdit, *, at_once: bool = True) -> QAction:
+        def run() -> None:
+            carry_out(self.controller, planned, self.window())
+
+        if not at_once:
+            return self.offer_unplanned(planned.title, lambda: planned, run)
         after = Judge(planned.party)
-        return self.offer(
-            planned.title,
-            planned_outcome(self.controller, planned, after),
-            after,
-            lambda: carry_out(self.controller, planned, self.window()),
-        )
+        return self.offer(planned.title, planned_outcome(self.controller, planned, after), after, run)
 
     def offer_if_time(self, title: str, plan: Callable[[], PlannedEdit]) -> QAction:
         """For an edit that may be long to work out. Once the menu's time is up, that waits for the pointer."""
@@ -111,8 +116,7 @@ class PreviewMenu(Menu):
                 self.controller.refuse(str(refusal))
 
         if monotonic() > self._due:
-            self._unplanned[action := self.addAction(_entry(title, ""), run)] = plan
-            return action
+            return self.offer_unplanned(title, plan, run)
         try:
             after = Judge(plan().party)
         except Refused as refusal:
@@ -124,7 +128,7 @@ class PreviewMenu(Menu):
 
     def _preview(self, action: QAction) -> None:
         if plan := self._unplanned.pop(action, None):
-            with suppress(Refused):
+            with suppress(Refused, BadInput):
                 after = self._ghosts[action] = Judge(plan().party)
                 action.setToolTip(plain.tooltip(planned_outcome(self.controller, plan(), after)))
         # Qt also tells a menu of what is hovered in its submenus.

@@ -28,12 +28,12 @@ def pass_day(controller: Controller) -> None:
     next_day.pass_day(controller, _group(controller))
 
 
-def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str], *, everyone: bool) -> None:
+def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str], *, everyone: bool, at_once: bool) -> None:
     from ui.journey import next_day
 
     if everyone:
-        next_day.offer_day(menu, _group(menu.controller))
-    next_day.offer_upkeep(menu, carrier_ids)
+        next_day.offer_day(menu, _group(menu.controller), at_once=at_once)
+    next_day.offer_upkeep(menu, carrier_ids, at_once=at_once)
 
 
 def open_provision(controller: Controller, parent: QWidget) -> None:

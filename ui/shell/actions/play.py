@@ -15,6 +15,9 @@ from ui.shell.actions import journey
 from ui.widgets import plain
 from ui.widgets.previews import PreviewMenu
 
+# A menu has time for the outcomes of so many rows, where judging a carrier is worth some of them.
+_MOST_FORESEEN, _ROWS_TO_A_CARRIER = 1200, 20
+
 
 def fill_rulesets(window: QWidget, menu: PreviewMenu) -> None:
     controller, group = menu.controller, QActionGroup(menu)
@@ -73,8 +76,9 @@ def fill_upkeep(menu: PreviewMenu, *, everyone: bool) -> None:
     controller = menu.controller
     members = _members(controller, everyone)
     edits = upkeep.pack_edits(controller.party, members) + upkeep.play_edits(controller.judge, members)
+    at_once = sum(len(controller.party.by_id[key].index) + _ROWS_TO_A_CARRIER for key in members) <= _MOST_FORESEEN
     for planned in edits:
-        menu.offer_planned(planned)
-    journey.offer_upkeep(menu, members, everyone=everyone)
+        menu.offer_planned(planned, at_once=at_once)
+    journey.offer_upkeep(menu, members, everyone=everyone, at_once=at_once)
     if menu.isEmpty():
         menu.addAction("Nothing to do under this ruleset").setEnabled(False)
