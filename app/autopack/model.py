@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from app.autopack.essentials import essentials, purpose
 from app.autopack.program import Linear, Point, Program, add_up, at_most, combine, constant
 from app.autopack.quotes import Alike, Offer, Quote, Quotes
 from app.autopack.request import GROUND, Request, site
@@ -99,7 +100,11 @@ class Model:
         may_be_left = any(site(offer.spot) == GROUND for offer in kind.offers)
         groups: dict[object, list[Located]] = {}
         for row in kind.rows:
-            key = row.item.quantity, request.is_loot(row), may_be_left and row.item.value
+            key = (
+                row.item.quantity,
+                request.is_loot(row),
+                may_be_left and (row.item.value, purpose(row.item)),
+            )
             groups.setdefault(row.item.id if self.by_row else key, []).append(row)
         divided = []
         for rows in groups.values():
@@ -213,6 +218,18 @@ class Model:
         now = Judge(party)
         past = [key for key in burdens if any(meter.passed and not meter.headroom for meter in now[key].meters)]
         return add_up(burdens[key] for key in past), add_up(burdens.values())
+
+    def essentials(self) -> tuple[Linear, Linear]:
+        """In lightening: the oil and arrows kept without a lamp or bow, and how much the last of things are missed."""
+        left = [
+            (flow.row.item, units)
+            for flow in self.flows
+            for offer, units in flow.arriving
+            if site(offer.spot) == GROUND
+        ]
+        if not left:
+            return constant(0), constant(0)
+        return essentials(self.program, self.request.party.by_id[self.request.judged[0]], left)
 
     def levels_gained(self) -> Linear:
         """As a goal, it keeps a level that is allowed from being spent for nothing."""

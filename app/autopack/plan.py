@@ -15,6 +15,8 @@ from models.numbers import Exact, show
 from models.party import Party
 from models.units import MONEY, Units, counted, listed
 from rulesets import registry
+from rulesets.ledger.explain import full_label
+from rulesets.ledger.ledger import Verdict
 
 Question = Literal["balance", "haul", "lighten"]
 
@@ -37,14 +39,18 @@ class Plan:
     # The value that went for whole stacks, few moves and things with no price.
     given_up: Exact = 0
     out_of_time: bool = False
-    # Whether letting personal gear change hands would meet the request, or at least do better.
-    all_gear: Literal["meets", "helps"] | None = None
+    # Whether letting personal gear change hands would meet the request, do better, or spare the last supplies.
+    all_gear: Literal["meets", "helps", "spares"] | None = None
     # What is left behind without anybody knowing its worth.
     unpriced: tuple[Item, ...] = ()
     # The vehicles that might have helped, if anybody pulled them.
     idle: tuple[Carrier, ...] = ()
     # Why a haul may not move some of what is `left`, by its id.
     fixed: dict[str, str] = field(default_factory=dict)
+    # Whether a balance leaves anyone with a penalty.
+    penalised: bool = False
+    # The worst off of those whom a balance leaves weighed down by gear that they could put on the ground.
+    burdened: Verdict | None = None
 
     @property
     def met(self) -> bool:
@@ -77,7 +83,7 @@ class Plan:
         if not self.moves:
             if not self.proven:
                 return "No better layout was found"
-            return "Nothing needs to move" if self.met and not self.all_gear else "No move would help"
+            return "No move would help" if self.all_gear or self.penalised or not self.met else "Nothing needs to move"
         if self.question == "lighten" and self.left:
             return f"Leaves {worth if self.value else 'only things with no price'} behind, in {count}"
         return f"Nothing is left behind, in {count}" if self.question == "lighten" else f"Repacks in {count}"
@@ -85,6 +91,8 @@ class Plan:
     def quality(self, units: Units) -> str:
         if not self.proven:
             return f"The best plan found{' in the time' * self.out_of_time}; a better one may exist."
+        if self.optimal and self.burdened:
+            return "Optimal: no way of packing all this gear does better."
         if self.optimal:
             return "Optimal: no plan does better." if self.met else "Optimal: no plan comes nearer."
         percent = show(Fraction(ceil(self.gap * 10_000), 100))
@@ -106,8 +114,14 @@ class Plan:
             notes.append(f"This haul may not move {listed(fixed, 3)}.")
         if self.all_gear == "meets":
             notes.append("It can be done, but only if personal gear leaves its owner.")
+        elif self.all_gear == "spares":
+            notes.append("This leaves the last of some necessities. Fewer would go if personal gear could go instead.")
         elif self.all_gear:
             notes.append("Someone would be better off if personal gear could leave its owner.")
+        if one := self.burdened:
+            notes.append(f"{one.carrier.name} still has too much ({full_label(one)}). Lighten finds what to leave.")
+        elif self.penalised and self.met:
+            notes.append("The penalties that remain come from what auto-pack may not move, or not from gear at all.")
         return notes
 
     def what(self, move: Move) -> str:

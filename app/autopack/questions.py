@@ -4,7 +4,7 @@ from app.autopack.deal import Move, units_by_row
 from app.autopack.obstacles import obstacles
 from app.autopack.plan import Plan, Question
 from app.autopack.program import magnitude
-from app.autopack.request import GROUND, Request, Wishes, site, to_balance, to_haul, to_lighten, why_it_stays
+from app.autopack.request import GROUND, Request, Wishes, movable, site, to_balance, to_haul, to_lighten, why_it_stays
 from app.autopack.solving import FEW_ROWS, solve, standing
 from app.autopack.watch import Watch
 from models.edits import moves
@@ -12,6 +12,7 @@ from models.item import Item, total_value
 from models.numbers import Exact, total
 from models.party import Party
 from rulesets.judge import Judge
+from rulesets.ledger.ledger import Verdict
 
 _USUAL = Wishes()
 
@@ -72,9 +73,14 @@ def _answer(question: Question, request: Request, watch: Watch) -> Plan:
         other = standing(request, solve(freely, watch, levels_only=True).party)
         would_help = other._replace(excess=0) < reached._replace(excess=0)
         would_meet = bool(failing) and not other.illegal and (request.level is None or not other.worst)
+    would_spare = False
+    if held_back and solution.missed and not failing and len(request.rows) <= FEW_ROWS:
+        freer = solve(request._replace(wishes=request.wishes._replace(all_gear=True)), watch)
+        would_spare = freer.proven and freer.missed < solution.missed
     left, value = _left_and_value(request, party, made)
     # Only then could more room have helped.
     cramped = len(request.judged) > 1 and (reached.illegal or reached.worst or left)
+    penalised = question == "balance" and bool(reached.illegal or reached.worst)
     return Plan(
         question,
         before,
@@ -87,11 +93,24 @@ def _answer(question: Question, request: Request, watch: Watch) -> Plan:
         proven=solution.proven,
         given_up=0 if solution.least is None else max(0, (-value if request.stash else value) - solution.least),
         out_of_time=out_of_time,
-        all_gear="meets" if would_meet else "helps" if would_help else None,
+        all_gear="meets" if would_meet else "helps" if would_help else "spares" if would_spare else None,
         unpriced=_unpriced(request, made),
         fixed=_fixed(request, party),
         idle=tuple(party.by_id[key] for key in request.judged if cramped and key in request.parked),
+        penalised=penalised,
+        burdened=_burdened(request, planned) if penalised else None,
     )
+
+
+def _burdened(request: Request, planned: Judge) -> Verdict | None:
+    def trouble(verdict: Verdict) -> tuple[int, int]:
+        return len(verdict.problems), verdict.level
+
+    laden = [planned[key] for key in request.judged if any(trouble(planned[key]))]
+    rows = [row for one in laden for row in movable(one.carrier, one.ruleset)]
+    bare, owners = Judge(moves.remove(planned.party, [row.item.id for row in rows])), {row.spot.carrier for row in rows}
+    helped = (one for one in laden if one.carrier.id in owners and trouble(bare[one.carrier.id]) < trouble(one))
+    return max(helped, key=trouble, default=None)
 
 
 def _left_and_value(request: Request, party: Party, made: list[Move]) -> tuple[tuple[Item, ...], Exact]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from app.autopack.deal import Move, carry_out, deal
 from app.autopack.model import Model
-from app.autopack.program import Linear
+from app.autopack.program import Linear, add_up
 from app.autopack.request import Request
 from app.autopack.search import LEEWAY, Search, budget_for
 from app.autopack.tuning import HASTY, INCURIOUS
@@ -48,6 +48,8 @@ class Solution(NamedTuple):
     # No plan with that standing has a lower loss than `floor`, and one was found with `least`.
     floor: Exact = 0
     least: Exact | None = None
+    # How much the last supplies that it leaves are missed.
+    missed: Exact = 0
 
 
 def standing(request: Request, party: Party) -> Standing:
@@ -115,6 +117,7 @@ def _solve_together(request: Request, watch: Watch, levels_only: bool) -> Soluti
     except OutOfTime:
         return Solution(before, [], False)
     heaped, burden = model.spare_the_overloaded() if request.stash and any(start) else (Linear({}), Linear({}))
+    stranded, missed = model.essentials()
     search, goals = Search(model, budget, watch), model.goals
     faithful = model.program.faithful and tuple(goal.at(search.best) for goal in goals[:4]) == start
     proven, least = False, None
@@ -128,6 +131,11 @@ def _solve_together(request: Request, watch: Watch, levels_only: bool) -> Soluti
             watch.step("Lowering the levels", 0.35)
             lowest += [search.meet(goal) for goal in (heaped, goals.worst, goals.levels, goals.clumsiness)]
             watch.step("Choosing what to carry", 0.55)
+            if missed.terms:
+                search.meet(stranded)
+                # This settles only how many of the last supplies go. What has no price counts as one coin here.
+                search.minimise(add_up([goals.loss, goals.unpriced, missed]), budget.gap)
+                search.hold(missed, missed.at(search.best))
             # No loot is worth loading the overloaded or burying a sword, and what has no price is the last to be left.
             first = [burden, *[goals.intrusion] * (not request.wishes.all_gear)] if request.stash else [goals.unpriced]
             lowest += [search.meet(goal) for goal in first]
@@ -148,7 +156,7 @@ def _solve_together(request: Request, watch: Watch, levels_only: bool) -> Soluti
         return Solution(before, [], False)
     # Where the program and the ledger differ, the program's bounds prove nothing.
     proven &= faithful and tuple(goal.at(point) for goal in goals[:4]) == reached
-    return Solution(party, moves, proven, floor, least)
+    return Solution(party, moves, proven, floor, least, missed.at(point))
 
 
 def _at_stake(request: Request, loss: Exact) -> Exact:

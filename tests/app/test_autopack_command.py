@@ -18,7 +18,7 @@ def saved(tmp_path):
         ([], "Rock: A › Carried → B › Carried"),
         (["--haul", "vault"], "Cup: Vault → A › Carried"),
         (["--lighten", "A"], "Leaves 1 gp behind"),
-        (["--carrier", "A"], "Nothing needs to move"),
+        (["--carrier", "A"], "A still has too much"),
     ],
 )
 def test_the_command_answers_each_question(haversack, saved, arguments, said):

@@ -217,6 +217,8 @@ class Score(NamedTuple):
     unpriced: int
     intrusive: int
     moves: int
+    # In lightening, what it costs beyond its price to drop the last weapon.
+    missed: int
 
 
 def is_intrusive(start, row, spot):
@@ -243,6 +245,8 @@ def score(start, layout, question, level, all_gear, moved):
     handed = [(row, units, spot) for row, units, spot in moved if spot.carrier in above - {row.spot.carrier}]
     past = {one.carrier.id for one in Judge(start).all() for meter in one.meters if meter.passed and not meter.headroom}
     intrusive = sum(units for row, units, spot in moved if is_intrusive(start, row, spot))
+    borne = [row.item for row in layout.carriers[0].index.values() if row.spot.place != "dropped"]
+    disarmed = any(one.category in WEAPONS for one, _ in dropped) and all(one.category not in WEAPONS for one in borne)
     return Score(
         sum(not verdict.legal for verdict in verdicts),
         sum(units for _, units, spot in handed if stash and spot.carrier in past),
@@ -255,6 +259,7 @@ def score(start, layout, question, level, all_gear, moved):
         -sum(units for one, units in taken if not one.value),
         intrusive,
         len(moved) - len({one.id for one, _ in taken}),
+        50 * disarmed,
     )
 
 
@@ -327,10 +332,12 @@ def check(ruleset, question, seed, monkeypatch):
         return getattr(autopack, question)(start, subject, level, wishes=wishes)
 
     scores, exact = all_scores(start, rows, question, level, all_gear), ask()
+    spared = min(scores, key=lambda one: (one[:5], one.loss + one.first + one.missed)).missed
+    scores = [one for one in scores if one.missed <= spared]
     best = min(scores)
     kept = sum(row.item.value * row.item.quantity for row, _ in rows) - best.loss
     enough = best.loss + LEEWAY * (min(best.loss, kept) if question == "lighten" else -best.loss)
-    tidiest = min(one[8:] for one in scores if one[:7] == best[:7] and one.loss <= enough)
+    tidiest = min(one[8:11] for one in scores if one[:7] == best[:7] and one.loss <= enough)
     with monkeypatch.context() as patch:
         # The way that large parties are solved, which counts moves only roughly.
         patch.setattr("app.autopack.solving.budget_for", lambda *_: Budget(False, LEEWAY, 500))
@@ -348,7 +355,7 @@ def check(ruleset, question, seed, monkeypatch):
                 enough if plan is exact else best.loss + LEEWAY * abs(best.loss)
             )
             assert plan.proven and plan.gap <= LEEWAY
-            assert plan is pooled or (reached[8:], plan.bound) == (tidiest, abs(best.loss))
+            assert plan is pooled or (reached[8:11], plan.bound) == (tidiest, abs(best.loss))
         assert plan.met == (not best.illegal and (question == "balance" or not best.worst))
         assert owners(plan.party) == owners(start)
         assert unmoved(plan.party, allowed) == unmoved(start, allowed)

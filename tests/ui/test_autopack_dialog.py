@@ -161,3 +161,13 @@ def test_closing_in_the_middle_stops_the_search(qapp, controller, slow, whole_wi
     job.thread.join()
     controller.prefer_metric(True)
     assert job.plan is None and job.error is None and not controller.stack.count()
+
+
+def test_whom_no_move_can_help_is_lightened_in_one_click(qtbot, window):
+    laden = {"name": "Pip & Co", "rig": [item("Rock", weight=40, value=1)]}
+    dialog = planned(qtbot, open_autopack(Controller(party({"rig": [item(weight=34)]}, laden)), window))
+    assert dialog.status.headline.text() == "No move would help"
+    assert dialog.proposal.notes.text().startswith("Pip & Co still has too much (1 degree)")
+    qtbot.mouseClick(dialog.proposal.lighten, LEFT)
+    assert planned(qtbot, dialog).status.headline.text() == "Leaves 1 gp behind, in 1 move"
+    assert dialog.form.subject.currentText() == "Pip & Co" and not dialog.proposal.lighten.isVisible()

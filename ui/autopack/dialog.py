@@ -49,6 +49,7 @@ class AutopackDialog(QDialog):
         self.all_gear.toggled.connect(self.start)
         self.self_propelled.toggled.connect(self.start)
         self.proposal.allow.clicked.connect(self.all_gear.click)
+        self.proposal.lighten.clicked.connect(self._lighten)
         self.proposal.moves.overruled.connect(self.start)
         self.status.retry_wanted.connect(self.start)
         self.status.failed.connect(self._describe)
@@ -79,6 +80,10 @@ class AutopackDialog(QDialog):
     def _ask_anew(self) -> None:
         self.proposal.present(None, self._units)
         self.start()
+
+    def _lighten(self) -> None:
+        if self.plan and self.plan.burdened:
+            self.form.ask_to_lighten(self.plan.burdened.carrier.id)
 
     def start(self) -> None:
         """The last proposal stays in view meanwhile, so that more of its moves can be unticked."""

@@ -22,7 +22,11 @@ _QUESTIONS = (
         "&For",
     ),
     ("&Haul", "Takes the most value that can be carried out of a stash. The party keeps all that it has.", "&From"),
-    ("&Lighten", "Puts the least value on the ground that gets one carrier down to a level.", "&For"),
+    (
+        "&Lighten",
+        "Gets one carrier down to a level by leaving the least value, and spares their last food, water and light.",
+        "&For",
+    ),
 )
 
 
@@ -87,6 +91,14 @@ class QuestionForm(QWidget):
             self._fill(current.id if current and self.kinds.checkedId() != BALANCE else None)
             self._suggest_level()
             self.asked.emit()
+
+    def ask_to_lighten(self, carrier_id: str) -> None:
+        with QSignalBlocker(self):
+            self._level_is_chosen = False
+            self.kinds.button(LIGHTEN).click()
+            self._fill(carrier_id)
+        self.kinds.button(LIGHTEN).setFocus()
+        self.asked.emit()
 
     def _keep_level(self) -> None:
         self._level_is_chosen = True

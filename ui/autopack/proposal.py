@@ -101,6 +101,7 @@ class Proposal(QWidget):
         self.loads = PlanTable(("Carrier",), self)
         self.obstacles, self.notes = plain.label(wrap=True), plain.label(wrap=True)
         self.allow = QPushButton("All&ow personal gear", autoDefault=False)
+        self.lighten = QPushButton(autoDefault=False)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("The plan")
         self.tabs.setDocumentMode(True)
@@ -129,7 +130,8 @@ class Proposal(QWidget):
         layout.addWidget(self.obstacles)
         advice = QHBoxLayout()
         advice.addWidget(self.notes, 1)
-        advice.addWidget(self.allow, 0, Qt.AlignmentFlag.AlignBottom)
+        for button in (self.allow, self.lighten):
+            advice.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
         layout.addLayout(advice)
         layout.addLayout(columns, 1)
         self.present(None, Units())
@@ -146,6 +148,9 @@ class Proposal(QWidget):
         self.notes.setText("\n".join(plan.notes()[-3:] if plan else ()))
         self.notes.setVisible(bool(self.notes.text()))
         self.allow.setVisible(bool(plan and plan.all_gear))
+        self.lighten.setVisible(bool(plan and plan.burdened))
+        if plan and plan.burdened:
+            self.lighten.setText(f"L&ighten {plain.menu_text(plan.burdened.carrier.name, 24)}")
         for tab, (title, count) in enumerate(
             (("Move&s", len(plan.moves) if plan else 0), ("Left behin&d", len(self.left.lines)))
         ):
