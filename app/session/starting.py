@@ -41,8 +41,8 @@ def kits(catalogue: Catalogue, ruleset: AnyRuleset) -> list[Entry]:
     return own + [kit for kit in whole if kit.own or not own] + [kit for kit in others if kit not in whole]
 
 
-def enlist(party: Party, recruit: Recruit) -> Party:
-    """The party with this character as its last carrier."""
+def enlist(party: Party, recruit: Recruit, *, whole: bool = False) -> Party:
+    """The party with this character as its last carrier. Unless the kit is to be `whole`, some may be on the ground."""
     party = roster.add(party, [Carrier(name=recruit.name[:LONGEST_NAME].strip() or NAMELESS)])
     carrier_id = party.carriers[-1].id
     party = editing.set_stats(party, carrier_id, recruit.stats)
@@ -53,8 +53,8 @@ def enlist(party: Party, recruit: Recruit) -> Party:
     known, key = gear[0].memo.setdefault("outfits", {}), (ruleset, repr(carrier.stats))
     if key not in known:
         packed = place(party, carrier_id, (Piece(ruleset.tailor(item.fresh(), None, carrier)) for item in gear))
-        known[key] = lightened(packed, carrier_id).by_id[carrier_id]
-    return party.with_carriers(known[key].fresh().evolve(id=carrier_id, name=carrier.name))
+        known[key] = lightened(packed, carrier_id).by_id[carrier_id], packed.by_id[carrier_id]
+    return party.with_carriers(known[key][whole].fresh().evolve(id=carrier_id, name=carrier.name))
 
 
 def world_of(party: Party) -> Party:

@@ -115,7 +115,14 @@ def test_pathfinder_offers_its_own_pack_and_a_size_left_alone_is_meant(at_the_sh
 
 
 def test_a_kit_that_is_cut_down_is_told_of(player, at_the_sheet):
-    party = at_the_sheet(lambda _: player.type("fif\t \t\tAnn\t8\t\tro\n"))
+    def fill(dialog):
+        player.type("fif\t \t\tAnn\t8\t\tro")
+        told, first = dialog.rows[0].left, dialog.party.carriers[0].dropped[0]
+        assert told.isVisible() and told.text().startswith(f"Starts on the Ground: {first.title}")
+        assert "With the whole kit: Encumbered, " in told.text() and not dialog.rows[1].left.isVisible()
+        player.type("\n")
+
+    party = at_the_sheet(fill)
     assert party.carriers[0].dropped and player.notice.endswith("on the Ground: see Ann")
 
 

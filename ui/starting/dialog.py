@@ -26,9 +26,11 @@ from app.session.controller import Controller
 from models.carrier import Carrier
 from models.errors import BadInput, Refused
 from models.party import Party
-from models.units import Units
+from models.units import Units, listed
 from rulesets import registry
 from rulesets.judge import Judge
+from rulesets.ledger.explain import problem_text
+from rulesets.ledger.ledger import Verdict
 from ui.forms.editors import Combo, Editor, FlagEditor, OptionEditor
 from ui.forms.form import Field, editor_for, fields_of
 from ui.starting.setting_choice import SettingChoice
@@ -60,8 +62,11 @@ class SheetRow:
     def __init__(
         self, number: int, fields: list[Field], usual: dict[str, Any], kits: list[Entry], units: Units
     ) -> None:
-        self._fields, self._kits = fields, kits
+        self._fields, self._kits, self._units = fields, kits, units
         self.name, self.kit, self.verdict = QLineEdit(maxLength=200), Combo(), plain.label(face=theme.small())
+        # What of the kit starts on the ground, and why.
+        self.left = _caption("")
+        self.left.setWordWrap(True)
         self.name.setAccessibleName(f"Name of character {number}")
         self.kit.setAccessibleName(f"Kit of character {number}")
         self.kit.setMaxVisibleItems(20)
@@ -86,6 +91,24 @@ class SheetRow:
         stats = {key: value for key, value in typed.items() if value != self._untouched.get(key)}
         recruit = starting.Recruit(self.name.text().strip(), stats, self._kits[at - 1] if at else None)
         return recruit._replace(stats=self._chosen | stats) if any(recruit) else None
+
+    def enlist(self, party: Party, recruit: starting.Recruit) -> Party:
+        """Shows how the character would set out."""
+        after = starting.enlist(party, recruit)
+        verdict = Judge(after)[after.carriers[-1].id]
+        plain.tell(self.verdict, self._load(verdict), theme.colors().of(verdict))
+        self.verdict.setToolTip(plain.tooltip(self.verdict.text()))
+        if names := [item.title for item in verdict.carrier.dropped]:
+            laden = starting.enlist(party, recruit, whole=True)
+            whole = self._load(Judge(laden)[laden.carriers[-1].id])
+            self.left.setText(f"Starts on the Ground: {listed(names, 5)}. With the whole kit: {whole}.")
+            self.left.setToolTip(plain.tooltip(", ".join(names)))
+        return after
+
+    def _load(self, verdict: Verdict) -> str:
+        if not verdict.legal:
+            return problem_text(verdict.problems[0], self._units)
+        return f"{verdict.label}, {verdict.telling_meter.reading(self._units)}"
 
 
 class NewPartyDialog(QDialog):
@@ -199,7 +222,9 @@ class NewPartyDialog(QDialog):
         row.name.setText(name)
         row.kit.setCurrentText(kit)
         for at, widget in enumerate(row.widgets):
-            self._grid.addWidget(widget, len(self.rows), at)
+            self._grid.addWidget(widget, 2 * len(self.rows), at)
+        self._grid.addWidget(row.left, 2 * len(self.rows) + 1, 0, 1, len(row.widgets))
+        row.left.hide()
         for widget in row.widgets[:-1]:
             self._watch(widget)
         row.name.textEdited.connect(self._look_ahead)
@@ -218,22 +243,21 @@ class NewPartyDialog(QDialog):
             widget.entered.connect(self._look_ahead)
 
     def _look_ahead(self) -> None:
-        self.party, problem, colors, where = None, "", theme.colors(), ""
+        self.party, problem, where = None, "", ""
         try:
             party = starting.found(self.game.currentData(), _values(self._options, self.options), self.setting.world)
             for number, row in enumerate(self.rows, 1):
                 row.verdict.clear()
+                row.left.clear()
                 where = f"{row.name.text().strip() or f'Row {number}'}: "
                 if recruit := row.recruit():
-                    party = starting.enlist(party, recruit)
-                    verdict = Judge(party)[party.carriers[-1].id]
-                    text = f"{verdict.label}, {verdict.telling_meter.reading(self._units)}"
-                    plain.tell(row.verdict, text if verdict.legal else verdict.problems[0].text, colors.of(verdict))
-                    row.verdict.setToolTip(plain.tooltip(row.verdict.text()))
+                    party = row.enlist(party, recruit)
             self.party = party if party.carriers else starting.enlist(party, starting.Recruit("", {}))
         except (BadInput, Refused) as error:
             problem = f"{where}{error}"
-        plain.tell(self.problem, problem, colors.danger)
+        for row in self.rows:
+            row.left.setVisible(bool(row.left.text()))
+        plain.tell(self.problem, problem, theme.colors().danger)
         self.problem.setVisible(bool(problem))
         self.create_button.setEnabled(not problem)
         if self.rows[-1].verdict.text():

@@ -54,7 +54,7 @@ class FileActions:
             # What was typed on the sheet is worth a question before it is lost.
             self._controller.mark_saved(starting.is_blank(party))
             if names := ", ".join(one.name for one in party.carriers if one.dropped):
-                self._controller.say(f"What was too much to carry from a starting kit lies on the Ground: see {names}")
+                self._controller.say(f"To keep the load down, part of a kit lies on the Ground: see {names}")
 
     def open_sample(self) -> None:
         if self.may_leave():
