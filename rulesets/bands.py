@@ -36,7 +36,7 @@ class Values(Declared):
 
 
 class Options(Declared):
-    unit: Annotated[str, Label("Load is counted in", "Slots, kilos, cargo")]
+    unit: Annotated[str, Label("Load is counted in", "A word, such as slots, kilos or cargo", word=True)]
     capacity_base: Annotated[Amount, Label("Capacity before Might")]
     count_worn: Annotated[bool, Label("Worn gear counts")]
     thresholds: Annotated[

@@ -88,7 +88,10 @@ class Load(Ledger[Stats, Values, Options]):
         load = self._load()
         reliefs = [stunt.amount for stunt, _ in having(active, "relief")]
         relief = int(sum(reliefs))
-        steps = (Step(times, max(0, times - relief), "another penalty") for times in range(1, relief + 2))
+        steps = (
+            Step(times, max(0, times - relief), "another penalty" if times > relief + 1 else "a penalty")
+            for times in range(1, relief + 3)
+        )
         ladder = Ladder() if 0 in reliefs else Ladder(tuple(steps), repeat=1)
         rule = "Up to Load is free. Each multiple of Load that is passed adds a penalty."
         rule += "".join(f" {stunt.title}: {stunt.help.lower()}." for stunt, _ in having(active, "relief"))
@@ -235,7 +238,7 @@ class Load(Ledger[Stats, Values, Options]):
         skill = self.options.move_skill_movement if level >= 2 else 0
         if lost or skill:
             now = "" if self.stats.movement is None else f", leaving {show(max(0, self.stats.movement - lost - skill))}"
-            through = f" ({show(skill)} through the Move skill: a house value)" if skill else ""
+            through = f" ({f'{show(skill)} of it ' if lost else ''}from the lower Move skill)" if skill else ""
             effects.append(f"−{show(lost + skill)} Movement{now}{through}")
         timed = [stunts()[key].title for key, rank in active.items() if rank and stunts()[key].ends]
         return effects + (["Active: " + ", ".join(timed)] if timed else [])

@@ -226,6 +226,9 @@ class Load(Ledger[Stats, Values, Options]):
     def effects(self) -> list[str]:
         level = self.in_force
         effects = self.options.effects[min(level, 5) - 1].split("; ") if level else []
+        # The printed table names it only where it begins.
+        if degrees_play.NO_RUSH < level < degrees_play.DOWN:
+            effects.append("Cannot rush")
         if self.pending:
             effects.append(f"{counted(self.pending, 'more degree')} when this turn ends")
         dragging = any(item.quantity for item in self.carrier.dragged) or any(

@@ -1,5 +1,6 @@
 """The edits that forms make. A value of None goes back to the default."""
 
+import re
 from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
@@ -12,6 +13,7 @@ from models.item import Item
 from models.party import Party
 from rulesets import registry
 from rulesets.checking import check_facts, validate
+from rulesets.ledger.fields import labels
 from rulesets.ledger.ledger import AnyRuleset
 
 
@@ -32,6 +34,10 @@ def set_options(party: Party, changes: Mapping[str, Any]) -> Party:
     """Keeps only what differs from the printed rules."""
     options = _checked("options", party.options, registry.of(party), changes)
     given = options.get(party.ruleset, {})
+    # Only what is typed is held to this, so that any file that has such a word still opens.
+    for key, label in labels(registry.of(party).options_model).items():
+        if label.word and re.match(r"\W*\d", str(changes.get(key, ""))):
+            raise BadInput(f"{label.title}: give a word, not a number")
     same = given.keys() - set(registry.of(party.evolve(options=options)).changed_options)
     return party.evolve(options=with_facts(options, party.ruleset, dict.fromkeys(same)))
 

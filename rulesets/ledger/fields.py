@@ -40,6 +40,8 @@ class Label:
     hidden: bool = False
     # Text that needs a whole line of a form.
     long: bool = False
+    # Text that is printed after a figure, and so must not begin with one.
+    word: bool = False
     # An option whose default no source prints.
     house: bool = False
     unit: str = ""

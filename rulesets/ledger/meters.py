@@ -127,9 +127,9 @@ class Meter:
             hard = self._way_to(Step(0, self.level, "", self.ceiling, self.ceiling_closed))
             if hard is None or (hard.closed and not hard.amount):
                 return ""
-            if way and hard.amount < way.amount:
+            if way is None or hard.amount < way.amount:
                 more = units.amount(hard.amount, self.unit)
-                room = f"Room for only {more} more" if hard.amount else "No room for any more"
+                room = f"Room for {'only ' if way else ''}{more} more" if hard.amount else "No room for any more"
                 return f"{more} more is too much to carry" if hard.closed else room
         if way is None:
             return ""
@@ -147,6 +147,11 @@ class Meter:
             return last(self.value, self.unit)
         return f"{units.figure(self.value, self.unit)} of {last(self.limit, self.unit)}"
 
+    def _edge(self, step: Step) -> Exact:
+        """A load that is rounded meets a threshold only at a whole number."""
+        edge = self.threshold(step)
+        return edge if self.rounding is None else ceil(edge) if step.closed else floor(edge)
+
     def ticks(self, reach: Exact = 0) -> list[tuple[Exact, Step]]:
         """The thresholds worth drawing: all of a short ladder, else up to the first beyond `reach`."""
         if not self.ladder.repeat or not self.limit or self.limit < 0:
@@ -155,4 +160,4 @@ class Meter:
             count = max(3, len(self.ladder.steps), max(reach, self.value) // self.limit + 1)
             stride = -(-count // 8)
             indexes = range(stride - 1, count + stride - 1, stride)
-        return [(self.threshold(step), step) for index in indexes if (step := self.ladder.step(index))]
+        return [(self._edge(step), step) for index in indexes if (step := self.ladder.step(index))]

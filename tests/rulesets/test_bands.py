@@ -1,7 +1,9 @@
 import pytest
 
 from app.session.upkeep import pack_edits
+from models.errors import BadInput
 from models.units import Units
+from rulesets import editing
 from rulesets.judge import Judge
 from rulesets.ledger.facts import Where
 from tests.builders import party, verdict
@@ -144,3 +146,12 @@ def test_the_fighting_load_is_what_is_worn_or_in_hand():
     [drop] = pack_edits(whole, [carrier.id])
     assert meter(Judge(whole).fighting(carrier.id)).value == meter(Judge(drop.party)[carrier.id]).value == 1
     assert [one.party for one in pack_edits(drop.party, [carrier.id])] == [whole]
+
+
+@pytest.mark.parametrize("typed", ["2", " -1.5", "100 g"])
+def test_a_number_is_refused_as_the_unit_but_a_file_that_has_one_opens(typed):
+    stored = party({}, ruleset="bands", options={"bands": {"unit": typed}})
+    assert editing.set_options(stored, {"unit": "kilos"}).options == {"bands": {"unit": "kilos"}}
+    assert editing.set_options(stored, {"person": 9}).options["bands"]["person"] == 9
+    with pytest.raises(BadInput, match="a word, not a number"):
+        editing.set_options(stored, {"unit": typed})

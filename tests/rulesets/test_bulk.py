@@ -177,7 +177,8 @@ def test_the_explanation_names_spells_and_stances():
 
 
 def test_headroom_looks_past_penalties_that_are_relieved():
-    assert meter(hans(rig=load(7))).headroom_text(Units()) == "Any more means another penalty"
+    assert meter(hans(rig=load(7))).headroom_text(Units()) == "Any more means a penalty"
+    assert meter(hans(rig=load(14))).headroom_text(Units()) == "Any more means another penalty"
     assert meter(hans("battle_stamina", rig=load(8))).headroom.amount == 13
     assert meter(hans("lighten_load")).headroom is None
 
@@ -237,3 +238,8 @@ def test_a_mount_bears_what_a_talent_spares_its_rider_and_what_a_spell_adds():
         14,
         24,
     ]
+
+
+def test_the_movement_lost_with_the_move_skill_is_told_apart():
+    assert hans(rig=load(15)).effects()[-1].endswith("(from the lower Move skill)")
+    assert hans(rig=load(29)).effects()[-1].endswith("(1 of it from the lower Move skill)")

@@ -229,3 +229,12 @@ def test_what_it_takes_to_get_into_a_pack():
     costs = [reach(walker, name) for name in ("Rope", "Flint", "Tent")]
     assert costs == ["pack off, major action", "", "major action"]
     assert reach(mount(worn=pack("saddlebags", "Oats")), "Oats") == "major action"
+
+
+def test_the_ban_on_rushing_is_listed_until_all_effort_is_banned():
+    assert [tired(fatigue=6 * degrees).effects().count("Cannot rush") for degrees in range(6)] == [0, 0, 1, 1, 1, 0]
+
+
+def test_past_the_last_threshold_the_hard_limit_is_told():
+    one = brenna(stats={"carry_factor": 8}, rig=[gear(slots=1, quantity=12)])
+    assert one.meters[1].headroom_text(Units()) == "4 slots more is too much to carry"

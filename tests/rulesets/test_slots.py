@@ -160,3 +160,7 @@ def test_no_room_is_promised_past_the_hard_limit(filled, words):
     bag = item("Bag", "backpack", rules={"slots": {"slots": 0, "room": 5}})
     one = verdict("slots", worn=[bag], rig=[item(quantity=filled, rules={"slots": {"slots": 1}})])
     assert one.meters[0].headroom_text(Units()) == words
+
+
+def test_ticks_stand_where_the_rounded_load_changes_the_level():
+    assert [edge for edge, _ in verdict("slots", {"size": "small"}).meters[0].ticks()] == [16, 18, 20]

@@ -69,11 +69,11 @@ def put_on(user, bearer):
 
 def test_rushing_asks_how_much_and_adds_the_surcharge(open_window, prompts):
     user = open_window(party({"stats": {"degrees": {"fatigue": 6}}}))
-    prompts.answers += ["4", "1"]
+    prompts.answers += ["4"]
     user.choose("upkeep", "Rush…")
     assert user.controller.verdict.stats.fatigue == 12
-    user.choose("upkeep", "Rush…")
-    assert user.notice == "At 2 degrees, A cannot rush"
+    rush = user.entries("upkeep")["Rush…"]
+    assert not rush.isEnabled() and rush.text().endswith("At 2 degrees, A cannot rush")
 
 
 def test_put_a_fallen_friend_on_the_mule(player):

@@ -205,3 +205,23 @@ def test_a_foot_and_a_note_can_be_read_whole_in_a_tooltip(open_window):
     assert "the party" in tip(1) and "or dragging" in tip(1)
     assert "Anvil: " in tip(2) and "or dragging" in tip(2)
     QToolTip.hideText()
+
+
+def test_a_bag_says_what_it_adds_to_its_rows(open_window):
+    rope = item("Rope", rules={"bulk": {"bulk": 1.5}})
+    pack = item("Pack", "backpack", rules={"bulk": {"bulk": 0.5}}, contents=[rope])
+    card = open_window(party({"worn": [pack]}, ruleset="bulk")).card("Pack").data
+    assert [row.amounts[0] for row in card.rows] == [2, 1.5] and "Itself 0.5 Bulk" in card.foot
+
+
+def test_an_estimate_is_marked_on_the_ground_too(open_window):
+    things = [item("Axe", "weapon_1h"), item("Pole", rules={"degrees": {"slots": 2}})]
+    card = open_window(party({"dropped": things})).card("Ground").data
+    assert [row.look.figures[1] for row in card.rows[1:]] == ["2*", "2"]
+
+
+@pytest.mark.parametrize(("ruleset", "note"), [("bands", ""), ("srd5", "No weight is given")])
+def test_a_missing_weight_is_noted_only_where_it_counts(open_window, ruleset, note):
+    idol = item("Idol", unread="No weight is given", rules={"bands": {"slots": 1}})
+    user = open_window(party({"rig": [idol]}, ruleset=ruleset))
+    assert [row.look.note for card in user.board.cards for row in card.data.rows if row.item] == [note]

@@ -137,8 +137,14 @@ class BoardContents:
         said = Said(self._true_of_all(bag.contents, Said()), reach)
         heading = self._row(bag, top, Where(place), -1, Said(reach=self._verdict.reach(bag, Where(place))))
         rows = [] if heading.folded else self._rows(bag.contents, inside, where, 0, said)
-        foot = _sentence([*heading.load, *said.words])
+        foot = _sentence([*heading.load, *self._itself(bag), *said.words])
         return CardData(bag.id, Target(inside), self._columns, [heading, *rows], foot or "Empty" * (not bag.contents))
+
+    def _itself(self, bag: Item) -> list[str]:
+        """What its heading counts besides its rows."""
+        own = zip(self._subtotals.own(bag), self._subtotals.columns, strict=True)
+        words = ", ".join(self._units.amount(amount, column.unit) for amount, column in own if amount)
+        return [f"itself {words}"] if words and bag.contents and not self._shop else []
 
     def _true_of_all(self, items: Sequence[Item], said: Said) -> tuple[str, ...]:
         """The remarks that hold for all these things. One that has no size to remark on does not count against."""
@@ -195,7 +201,8 @@ class BoardContents:
             self._notes(item, where, depth, said),
             self._problems.get(key) or unread,
             "" if item.owner is None else owner_words(self._party, item, spot.carrier),
-            estimated,
+            # The ledger does not see what lies on the ground.
+            estimated or where.place == "dropped",
             key in self._viewing.folded and found is None if item.contents else None,
             *(() if item.stacks else self._load(item, amounts)),
         )
@@ -219,7 +226,8 @@ class BoardContents:
             notes += (reach.words,)
         if item.shared_with and verdict.is_shared(item):
             notes += (f"with {self._party.by_id[item.shared_with].name}",)
-        return (*notes, item.unread) if item.unread else notes
+        # An unknown weight is not worth a word where sizes count instead.
+        return (*notes, item.unread) if item.unread and (item.weight or verdict.ruleset.counts_weight) else notes
 
     def _amounts(self, item: Item, place: Place) -> tuple[Exact, ...]:
         if self._shop:

@@ -102,7 +102,11 @@ class PreviewMenu(Menu):
 
         if not at_once:
             return self.offer_unplanned(planned.title, lambda: planned, run)
-        after = Judge(planned.party)
+        try:
+            # What is refused whatever the amount should not first ask for one.
+            after = Judge((planned.asks[1](0) if planned.asks else planned).party)
+        except Refused as refusal:
+            return self.offer(planned.title, str(refusal), None, lambda: None)
         return self.offer(planned.title, planned_outcome(self.controller, planned, after), after, run)
 
     def offer_if_time(self, title: str, plan: Callable[[], PlannedEdit]) -> QAction:
