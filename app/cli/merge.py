@@ -11,6 +11,7 @@ from app.copies.merging import merge
 from app.storage import files, party_file
 from models.errors import BadInput
 from rulesets import registry
+from rulesets.judge import Judge
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,15 +30,17 @@ def run(options: argparse.Namespace) -> int:
         back = take_back(party, copy)
     except BadInput as error:
         raise BadInput(f"{options.copy}: {error}") from None
-    result = merge(party, back)
-    if options.theirs:
-        result = merge(party, back, {conflict.key for conflict in result.conflicts})
+    result, theirs = merge(party, back), set[str]()
+    # An answer can raise another conflict.
+    while options.theirs and (unsettled := {conflict.key for conflict in result.conflicts} - theirs):
+        result = merge(party, back, theirs := theirs | unsettled)
     write_party(party, result.party, "Merge a players' copy", options.output)
-    print("\n".join(words.changes(back, party, registry.units(party))) or "Nothing in it has changed.")
+    print("\n".join(words.changes(back, party, result, registry.units(party))) or "Nothing in it has changed.")
     for conflict in result.conflicts:
-        subject, ours, theirs = words.sides(conflict, result.party)
-        print(
-            f"Conflict: {subject}. Yours: {ours}. Theirs: {theirs}. {'Theirs' if options.theirs else 'Yours'} stands."
-        )
+        subject, *sides = words.sides(conflict, result.party)
+        stands = "Theirs" if options.theirs else "Yours"
+        print(f"Conflict: {subject}. Yours: {sides[0]}. Theirs: {sides[1]}. {stands} stands.")
+    for line in (illegal := words.illegal(Judge(party), Judge(result.party))):
+        print(line)
     print(f"Wrote {options.output}")
-    return UNMET if result.conflicts else DONE
+    return UNMET if result.conflicts or illegal else DONE

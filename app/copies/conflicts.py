@@ -7,6 +7,7 @@ from models.carrier import Carrier
 from models.edits.secrets import GMS_ALONE
 from models.frozen import Frozen
 from models.item import Item
+from models.numbers import Exact
 
 
 class Conflict(NamedTuple):
@@ -22,19 +23,19 @@ class Conflict(NamedTuple):
     theirs: Any = ""
     units: int = 0
     field: str = ""
-    # The name of the carrier that was to part with the units.
-    source: str = ""
+    # What each is better off by, by name, if the GM's side stands, and if the player's does.
+    refunds: tuple[tuple[tuple[str, Exact], ...], ...] = ((), ())
 
 
 class Referee:
     """Notes each conflict. The GM's side stands, unless its key is among `theirs`."""
 
     def __init__(self, theirs: Container[str]) -> None:
-        self.conflicts, self._theirs = list[Conflict](), theirs
+        self.conflicts, self.theirs = list[Conflict](), theirs
 
     def prefers_theirs(self, conflict: Conflict) -> bool:
         self.conflicts.append(conflict)
-        return conflict.key in self._theirs
+        return conflict.key in self.theirs
 
     def fields(self, ours: Item | Carrier, base: Frozen, theirs: Frozen, names: tuple[str, ...]) -> dict[str, Any]:
         def settle(path: str, mine: Any, new: Any) -> Any:

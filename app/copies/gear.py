@@ -1,105 +1,79 @@
 """What a player did to their gear, done again to the GM's own rows, so that secrets stay with their things."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Literal
 
 from app.copies.conflicts import Conflict, Referee
 from app.copies.handing_out import Return
+from app.copies.journals import Journals, Undoing
+from app.copies.lots import Lot, Tracer
+from app.copies.purses import Purses
 from app.copies.rows import Rows
-from app.trade import purse
+from app.copies.whereabouts import Whereabouts, is_marked
+from app.trade import purse, shops
 from models import progress
 from models.carrier import Located, Spot
 from models.categories import MAY_HOLD
 from models.changes import ALTERABLE, Change
 from models.edits import uses
-from models.edits.secrets import lookalikes, with_truth_of
-from models.errors import Refused
 from models.ids import new_id
 from models.item import PARTY, Item
-from models.numbers import LARGEST, tidy
+from models.numbers import LARGEST, Exact
 from models.party import Party
-from models.trade import Debt
 from models.traits import Uses
 
 
 class GearMerger:
-    def __init__(self, party: Party, back: Return, referee: Referee) -> None:
-        self._rows, self._referee = Rows(party), referee
-        self._start, self._base, self._copy = party, back.base, back.copy
+    def __init__(self, party: Party, back: Return, referee: Referee, journals: Journals, purses: Purses) -> None:
+        self._rows, self._referee, self._journals, self._purses = Rows(party), referee, journals, purses
+        self._start, self._back, self._base, self._copy = party, back, back.base, back.copy
+        self._names = {one.id: one.name for side in (back.base, back.copy, party) for one in side.carriers}
+        self._where = Whereabouts(party, back.base, journals)
         # The GM's id for each of the copy's rows that has been brought in or moved.
         self._ids: dict[str, str] = {}
-        # What has been lost with a secret or a note on it, by name.
-        self._gone: dict[str, list[Item]] = {}
         # The rows that have been put where the player has them.
         self._placed: set[str] = set()
-        self._lookalikes = {one.id: rows for rows in lookalikes(party) for one in rows}
-        # The GM's rows as the merge began.
-        self._before = Rows(party)
+        # Each lot's number, which tells its conflict from others; and those that need no moving.
+        self._lots: dict[Lot, int] = {}
+        self._left_be: set[Lot] = set()
 
-    def run(self, changes: Sequence[Change]) -> Party:
+    def run(self, changes: Sequence[Change]) -> tuple[Party, list[Lot]]:
+        """Stacks are all drawn on, in the order of the journal, before anything is put down."""
+        lots = Tracer(self._back, self._names, self._where.plain).run(changes, self._journals.theirs)
+        self._lots = {lot: at for at, lot in enumerate(lots)}
         for change in progress.each(changes, "Merging what was altered"):
-            if change.kind == "altered" and change.before and change.after and _is_one_row(change):
-                self._alter(change.before, change.after.item)
-            elif change.kind == "lost" and change.before and change.item.stacks:
-                self._lose(change, change.before)
+            if change.kind == "altered" and change.before and change.before.item.id == change.item.id:
+                self._alter(change.before, change.item)
+        for lot in progress.each(lots, "Merging what was taken"):
+            if lot.before and lot.item.stacks:
+                self._draw(lot, lot.before)
         # In the order of the copy, so that a bag is there before what goes into it, and a row before what joins it.
         order = {key: at for at, key in enumerate(key for one in self._copy.carriers for key in one.index)}
-        steps = {(one.before and one.before.item.id, one.item.id): one for one in reversed(changes) if one.after}
-        ordered = sorted(steps.values(), key=lambda one: (order[one.item.id], not _is_one_row(one)))
-        for change in progress.each(ordered, "Merging what moved"):
-            assert change.after
-            if change.before is None:
-                self._gain(change.units, change.after)
-            elif change.kind != "altered" or not _is_one_row(change):
-                self._carry(change, change.before, change.after)
-        for change in reversed(changes):
-            if change.kind == "lost" and change.before and not change.item.stacks:
-                self._lose(change, change.before)
-        for change in changes:
-            if change.before and change.units:
-                self._clear_away(change.before)
-        return self._rows.party()
+        arriving = [(lot, lot.after) for lot in lots if lot.after]
+        arriving.sort(key=lambda pair: (order.get(pair[1].item.id, len(order)), not pair[0].is_one_row))
+        for lot, row in progress.each(arriving, "Merging what moved"):
+            if lot.before:
+                self._carry(lot, lot.before, row)
+            elif row.spot.carrier in self._start.by_id:
+                self._gain(lot.units, row)
+            else:
+                self._journals.undo([(leg, lot.units) for leg in lot.path])
+        for lot in reversed(lots):
+            if lot.before and not lot.after and not lot.item.stacks:
+                self._draw(lot, lot.before)
+        for lot in lots:
+            if lot.before and lot.units and not lot.is_still:
+                self._clear_away(lot.before)
+        return self._rows.party(), lots
 
     # Finding things.
 
-    def _stack(self, key: str) -> list[str]:
-        """The GM's rows that the player has as this one, the plainest first: a secret is the last to go."""
-        rows = self._lookalikes.get(key, ())
-        return [one.id for one in rows if one.id == key or not self._base.find(one.id)] or [key]
-
-    def _sources(self, row: Located, units: int = 1) -> list[str]:
-        """The GM's rows for one that was handed out: itself, and its like that it may have split into or joined."""
-        carrier, item = self._start.by_id.get(row.spot.carrier), row.item
-        if carrier is None:
-            return []
-        stack = [key for key in self._stack(item.id) if key not in self._placed] if item.id in carrier.index else []
-        if sum(now.item.quantity for now in map(self._rows.find, stack) if now) >= units > 0:
-            return stack
-        own, was = carrier.index.get(item.id), self._base.by_id[row.spot.carrier].index
-        names = dict.fromkeys((item.name, own.item.name if own else item.name))
-
-        def may_stand_in(other: Item) -> bool:
-            has_grown = other.id not in was or other.quantity > was[other.id].item.quantity
-            return has_grown or (item.quantity > 1 and other.value == item.value)
-
-        alike = (one for name in names for one in self._before.named(name, carrier.id) if one.item.id != item.id)
-        ranked = sorted(
-            alike, key=lambda one: (one.item.uses != item.uses, one.spot != row.spot, bool(one.item.secret))
-        )
-        return list(
-            dict.fromkeys(
-                (*stack, *(one.item.id for one in ranked if one.item.id not in self._placed and may_stand_in(one.item)))
-            )
-        )
-
-    def _elsewhere(self, item: Item) -> list[str]:
-        """Where the GM may have put it."""
-        grown = (row.item.id for row in self._rows.named(item.name) if self._has_grown(row.item))
-        return [key for key in dict.fromkeys((item.id, *grown)) if self._rows.find(key)]
-
-    def _has_grown(self, item: Item) -> bool:
-        was = self._base.find(item.id)
-        return was is None or item.quantity > was.item.quantity
+    def _sources(self, row: Located, *, marked: bool | None = None) -> list[str]:
+        """With `marked`, those that have a secret come first, or last."""
+        items = [one for one in self._where.sources(row) if one.id not in self._placed]
+        if marked is not None:
+            items.sort(key=lambda one: is_marked(one, row.item) != marked)
+        return [one.id for one in items]
 
     def _take(self, ids: list[str], units: int, *, keep_row: bool = False) -> list[Item]:
         taken: list[Item] = []
@@ -146,105 +120,131 @@ class GearMerger:
             row.item.evolve(quantity=units, contents=(), owner=self._owner(row.item)),
             self._base.find(row.item.id),
         )
-        own = self._rows.find(self._stack(item.id)[0], row.spot.carrier) if was else None
-        # Units that were split off or put with others, and then changed, look like a loss and a gain.
-        gone, parts = self._gone.get((was.item if was else item).name, []), list[Item]()
-        while gone and units:
-            lost = gone.pop()
-            if lost.quantity > units:
-                gone.append(lost.evolve(quantity=lost.quantity - units))
-            parts.append(with_truth_of(item, lost).evolve(quantity=min(units, lost.quantity)))
-            units -= parts[-1].quantity
+        own = self._rows.find(self._where.stack(item.id)[0], row.spot.carrier) if was else None
         # A ring that is bought does not take on the secret of the one that it lies with.
         if own and own.item.stacks and not own.item.secret and own.item.quantity + units <= LARGEST:
             self._rows.replace(own.item.evolve(quantity=own.item.quantity + units))
-        elif units or not parts:
-            parts.insert(0, item.evolve(quantity=units))
-        for part in parts:
-            self._put([part.evolve(id=new_id()) if self._rows.find(item.id) else part], row)
+        else:
+            self._put([item.evolve(id=new_id()) if was or self._rows.find(item.id) else item], row)
 
     def _owner(self, item: Item) -> str | None:
         return item.owner if item.owner == PARTY or item.owner in self._start.by_id else None
 
-    def _lose(self, change: Change, row: Located) -> None:
-        item, sources = row.item, self._sources(row, change.units)
-        if not item.stacks:
-            for key in sources[:1]:
-                self._tip_out(key)
-        # A row of supplies stays at 0, to be restocked. Coins that are all spent leave none.
-        keep_row = bool(self._copy.find(item.id)) and item.stacks and item.category != "coin"
-        taken = self._take(sources, change.units, keep_row=keep_row)
-        for one in (one for one in taken if one.secret or one.gm_notes):
-            self._gone.setdefault(one.name, []).append(one)
-        due = change.units - sum(one.quantity for one in taken)
-        if not due or self._paid(row, due):
+    def _is_traded(self, lot: Lot) -> bool:
+        ends = (self._start.by_id.get(row.spot.carrier) for row in (lot.before, lot.after) if row)
+        return self._journals.is_priced(lot.path) or sum(bool(one and one.shop) for one in ends) == 1
+
+    def _is_left_be(self, lot: Lot, old: Located) -> bool:
+        """It stays, or goes with its bag. Coins, and what is sold in a bag, have to be counted out."""
+        in_bag = lot.is_one_row and lot.after and old.inside and old.spot.container == lot.after.spot.container
+        if lot.is_still or not (in_bag and lot.after and self._sources(old)):
+            return lot.is_still
+        return lot.after.spot.carrier == old.spot.carrier or not (old.item.category == "coin" or self._is_traded(lot))
+
+    def _draw(self, lot: Lot, old: Located, around: Container[str] = ()) -> None:
+        """Takes its units out of the GM's rows, and settles for any that are not there."""
+        item, new = old.item, lot.after
+        sources = self._sources(old, marked=lot.is_last if lot.is_mixed else None)
+        if new and new.spot.carrier not in self._start.by_id:
+            self._journals.undo([(leg, lot.units) for leg in lot.path])
             return
-        if item.category == "coin" and item.value and (payer := self._start.by_id.get(row.spot.carrier)):
-            lacking = Conflict("overspent", f"overspent {item.id}", payer.name, theirs=tidy(item.value * due))
-            if self._referee.prefers_theirs(lacking):
-                self._rows = Rows(purse.owe(self._rows.party(), payer.id, Debt(amount=lacking.theirs)))
-        elif self._referee.prefers_theirs(self._lacking("lost", row, due, "")):
-            for key in self._elsewhere(item)[: int(not item.stacks)]:
-                self._tip_out(key)
-            self._take(self._elsewhere(item), due)
+        if self._is_left_be(lot, old):
+            self._left_be.add(lot)
+            rows = filter(None, map(self._rows.find, sources[:1]))
+            lot.truth = [row.item.evolve(quantity=lot.units) for row in rows]
+            return
+        if sources and not item.stacks and not (new and new.spot.carrier == old.spot.carrier):
+            self._tip_out(sources[0], only_coins=bool(new) and not self._is_traded(lot))
+        # A row of supplies stays at 0, to be restocked. Coins that are all spent leave none.
+        kept = self._copy.find(item.id) if not new and item.stacks and item.category != "coin" else None
+        lot.truth = self._take(sources, lot.units, keep_row=bool(kept and kept.spot == old.spot))
+        due = lot.units - sum(one.quantity for one in lot.truth)
+        # Where the player only tidied what the GM has taken, there is nothing to settle.
+        if not due or (new and new.spot.carrier == old.spot.carrier):
+            return
+        is_cash = item.category == "coin" and item.value and not item.value % purse.money_of(self._start).least
+        if is_cash and old.spot.carrier in self._start.by_id:
+            owner = self._base.owner_of(old)
+            self._purses.add((self._names[old.spot.carrier], self._names[owner.id] if owner else ""), -item.value * due)
+        elif not self._wins(lot, old, due, around):
+            return
+        if new and (due := lot.units - sum(one.quantity for one in lot.truth)):
+            lot.truth.append(item.evolve(id=new_id(), quantity=due, contents=(), owner=self._owner(item)))
+
+    def _wins(self, lot: Lot, old: Located, due: int, around: Container[str]) -> bool:
+        """Whether the player's side stands. The loser's moves are undone, with whatever was paid in them."""
+        item, new, source = old.item, lot.after, self._names[old.spot.carrier]
+        theirs: Undoing = [(leg, due) for leg in lot.path]
+        both_did = new and item.quantity == 1 and self._rows.find(item.id, new.spot.carrier)
+        if both_did and not self._is_traded(lot):
+            self._journals.undo(theirs)
+            return False
+        holders, ours = self._where.elsewhere(old, source, due)
+        kind: Literal["lost", "handed"] = "handed" if new else "lost"
+        to = self._names[new.spot.carrier] if new else ""
+        untold = (
+            self._untold(old, [(new.spot.carrier, due)] if new else []),
+            self._untold(old, [(key, units) for key, _, units in holders]),
+        )
+        refunds = tuple((*self._journals.refunds(one), *more) for one, more in zip((theirs, ours), untold, strict=True))
+        has = self._names[holders[0][0]] if holders else ""
+        key = f"{kind} {item.id} {self._lots[lot]}"
+        wins = self._referee.prefers_theirs(Conflict(kind, key, item.name, has, to, due, refunds=refunds))
+        self._journals.undo(ours if wins else theirs)
+        for name, amount in untold[wins]:
+            self._purses.add((name, name), amount)
+        if not wins:
+            fate = f"go to {to}" if to else "be used or sold"
+            self._journals.note(f"{item.name} ×{due:,} was no longer there to {fate}.")
+        for holder, rows, units in holders if wins else ():
+            for bag in rows[: int(not item.stacks)]:
+                self._tip_out(bag)
+            lot.truth += self._take([one for one in rows if one not in around], units)
+            self._where.reclaim(item, holder, units)
+        return wins
+
+    def _untold(self, row: Located, takers: list[tuple[str, int]]) -> list[tuple[str, Exact]]:
+        """No journal has an NPC's dealings with a shop, so their refund is by its terms."""
+        party, giver, refunds = self._start, self._start.by_id.get(row.spot.carrier), []
+        for key, units in takers:
+            taker, goods = party.by_id[key], [row.item.evolve(quantity=units, contents=())]
+            if giver and not party.is_ours(giver) and not party.is_ours(taker):
+                if giver.shop and not taker.shop:
+                    refunds.append((taker.name, shops.bill(party, giver.shop, goods)))
+                elif taker.shop and not giver.shop:
+                    refunds.append((giver.name, -shops.bill(party, taker.shop, goods, buying=True)))
+        return refunds
 
     def _clear_away(self, row: Located) -> None:
         """A stack that has gone from its place leaves no lookalike there that had run out."""
-        now, stack = self._copy.find(row.item.id), self._stack(row.item.id)
+        now, stack = self._copy.find(row.item.id), self._where.stack(row.item.id)
         if len(stack) > 1 and not (now and now.spot == row.spot):
             for left in map(self._rows.find, stack):
                 if left and not left.item.quantity and left.spot == row.spot:
                     self._rows.take(left.item.id)
 
-    def _tip_out(self, key: str) -> None:
-        """What the GM has put into a bag does not go with it."""
+    def _tip_out(self, key: str, *, only_coins: bool = False) -> None:
+        """What the GM has put into a bag does not go with it, unless it is a gift and no money."""
         if (bag := self._rows.find(key)) and bag.item.contents:
-            self._rows.put([self._rows.take(inner) for inner in self._rows.inside(key)], bag.spot)
+            inside = self._rows.coins_in(key) if only_coins else self._rows.inside(key)
+            self._rows.put([self._rows.take(inner) for inner in inside], bag.spot)
 
-    def _paid(self, row: Located, units: int, to: str | None = None) -> bool:
-        """Any coins will do for those that the GM has spent or changed meanwhile."""
-        if row.item.category != "coin" or row.spot.carrier not in self._start.by_id:
-            return False
-        try:
-            self._rows = Rows(purse.pay(self._rows.party(), purse.Means(row.spot.carrier), row.item.value * units, to))
-        except Refused:
-            return False
-        return True
-
-    def _lacking(self, kind: Literal["lost", "handed"], row: Located, units: int, to: str) -> Conflict:
-        found = (one.spot.carrier for one in filter(None, map(self._rows.find, self._elsewhere(row.item))))
-        has = next((self._start.by_id[key].name for key in found if key != row.spot.carrier), "")
-        source = (self._start.by_id.get(row.spot.carrier) or self._base.by_id[row.spot.carrier]).name
-        return Conflict(kind, f"{kind} {row.item.id} {to}", row.item.name, has, to, units, source=source)
-
-    def _carry(self, change: Change, old: Located, new: Located) -> None:
-        taker, is_handed = self._start.by_id.get(new.spot.carrier), old.spot.carrier != new.spot.carrier
-        with_its_bag = _is_one_row(change) and old.inside and old.spot.container == new.spot.container
-        if taker is None or (with_its_bag and self._sources(old)):
-            return
-        sources, spot = self._sources(old, change.units), self._spot(new)
-        around = {one.id for one in self._rows.path(spot)}
-        spot = spot if around.isdisjoint(sources) else Spot(taker.id, "rig")
-        was_there = self._rows.find(old.item.id, taker.id)
-        taken = self._take(sources, change.units)
-        due = change.units - sum(one.quantity for one in taken)
-        # Where both did the same, or the player only tidied what the GM has taken, there is nothing to settle.
-        is_done = old.item.quantity == 1 and was_there
-        is_disputed = due and is_handed and not is_done and not self._paid(old, due, taker.id)
-        if is_disputed and self._referee.prefers_theirs(self._lacking("handed", old, due, taker.name)):
-            taken += self._take([key for key in self._elsewhere(old.item) if key not in around], due)
-            if due := change.units - sum(one.quantity for one in taken):
-                taken.append(old.item.evolve(id=new_id(), quantity=due, contents=(), owner=self._owner(old.item)))
-        if not _is_one_row(change):
-            taken = [self._altered(item, old.item, new.item) for item in taken]
-        there = self._rows.find(spot.container or "", taker.id)
-        self._put(taken, new, spot._replace(place=there.spot.place) if there else spot._replace(container=None))
+    def _carry(self, lot: Lot, old: Located, new: Located) -> None:
+        taker, spot = new.spot.carrier, self._spot(new)
+        if not old.item.stacks:
+            around = {one.id for one in self._rows.path(spot)}
+            spot = spot if around.isdisjoint(self._sources(old)) else Spot(taker, "rig")
+            self._draw(lot, old, around)
+        if taker in self._start.by_id and lot not in self._left_be:
+            taken = lot.truth if lot.is_one_row else [self._altered(one, old.item, new.item) for one in lot.truth]
+            there = self._rows.find(spot.container or "", taker)
+            self._put(taken, new, spot._replace(place=there.spot.place) if there else spot._replace(container=None))
 
     # Fields.
 
     def _alter(self, old: Located, new: Item) -> None:
         row = self._rows.find(old.item.id) or next(filter(None, map(self._rows.find, self._sources(old))), None)
-        for one in filter(None, map(self._rows.find, self._stack(row.item.id) if row else ())):
+        for one in filter(None, map(self._rows.find, self._where.stack(row.item.id) if row else ())):
             item = self._altered(one.item, old.item, new)
             if (item.category in MAY_HOLD or not item.contents) and (item.stacks or item.quantity == 1):
                 self._rows.replace(item)
@@ -258,7 +258,3 @@ class GearMerger:
                 weight=base.weight, uses=Uses(left=left, most=base.uses.most, weight=base.uses.weight)
             )
         return ours.having(**self._referee.fields(ours, base, theirs.having(owner=self._owner(theirs)), ALTERABLE))
-
-
-def _is_one_row(change: Change) -> bool:
-    return change.before is not None and change.before.item.id == change.item.id

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import NamedTuple
 
-from app.copies import journals
 from app.copies.conflicts import Conflict, Referee
 from app.copies.gear import GearMerger
 from app.copies.handing_out import Return
+from app.copies.journals import Journals
+from app.copies.lots import Lot
+from app.copies.purses import Purses
 from models.carrier import PLACES, Carrier
 from models.changes import diff
 from models.edits import moves, roster
@@ -24,17 +26,12 @@ LINKS = ("on", "how", "with_")
 class Merge(NamedTuple):
     party: Party
     conflicts: list[Conflict]
+    lots: list[Lot]
 
 
 def merge(party: Party, back: Return, theirs: Container[str] = ()) -> Merge:
     """In each conflict the GM's side stands, unless its key is among `theirs`."""
-    referee = Referee(theirs)
-    merger = _Merger(party, back, referee)
-    merger.run()
-    after = merger.party.having(merged=back.merged)
-    if back.entries:
-        after = after.evolve(journal=journals.joined(party, after, back, referee.conflicts, theirs))
-    return Merge(after, referee.conflicts)
+    return _Merger(party, back, Referee(theirs)).run()
 
 
 class _Merger:
@@ -43,16 +40,23 @@ class _Merger:
         self._back, self._base, self._copy = back, back.base, back.copy
         self._change = diff(back.base, back.copy)
 
-    def run(self) -> None:
+    def run(self) -> Merge:
         joined = [one for one in self._change.joined if one.id not in self.party.by_id]
         self.party = roster.add(self.party, (_emptied(one).evolve(on=None, how="carried", with_=()) for one in joined))
         self._restore_absent()
-        self.party = GearMerger(self.party, self._back, self._referee).run(self._change.changes)
+        journals = Journals(self.party, self._back)
+        purses = Purses(self.party, journals, self._referee)
+        self.party, lots = GearMerger(self.party, self._back, self._referee, journals, purses).run(self._change.changes)
         for key in (*self._change.altered_carriers, *(one.id for one in joined)):
             self._alter_carrier(key)
+        self.party = purses.settle(self.party)
         for carrier in self._change.left:
             self._leave(carrier)
         self._bring_loadouts()
+        for conflict in (one for one in self._referee.conflicts if one.field == "owner"):
+            journals.disallot(conflict.subject, is_ours=conflict.key in self._referee.theirs)
+        after = self.party.having(merged=self._back.merged).evolve(journal=journals.joined(self.party))
+        return Merge(after, self._referee.conflicts, lots)
 
     def _alter_carrier(self, key: str) -> None:
         if key not in self.party.by_id:

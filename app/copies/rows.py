@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from models.carrier import PLACES, Located, Spot
 from models.edits import moves
 from models.errors import Refused
-from models.item import DEEPEST, Hand, Item
+from models.item import DEEPEST, Hand, Item, flatten
 from models.party import Party
 
 # A container's id, or the top of a place.
@@ -53,6 +53,9 @@ class Rows:
 
     def inside(self, key: str) -> list[str]:
         return list(self._lists.get(key, ()))
+
+    def coins_in(self, key: str) -> list[str]:
+        return [one.id for one in flatten(self._at(key)) if one.category == "coin"]
 
     def replace(self, item: Item) -> None:
         if (old := self._items[item.id].name) != item.name:

@@ -1,35 +1,41 @@
 """A returned copy's changes and conflicts, in words."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
 from app.copies.conflicts import Conflict
+from app.copies.deals import is_goods
 from app.copies.handing_out import Return
-from app.copies.merging import LINKS
+from app.copies.journals import Leg
+from app.copies.lots import Lot
+from app.copies.merging import LINKS, Merge
+from app.copies.whereabouts import is_marked
 from app.session.bookkeeping import entry_for
+from app.session.outcomes import Outcome
 from app.trade.purse import money_of
 from app.trade.reading import sentence
 from models.changes import Diff, diff
 from models.edits.secrets import lookalikes
 from models.frozen import Facts
-from models.journal import GEAR, Entry, Event, cash_flow, summed
+from models.item import NATURE
+from models.journal import Entry, Event, cash_flow, summed
 from models.money import Money
 from models.numbers import show
 from models.party import Party
 from models.syntax import to_json
 from models.units import Units, counted
 from rulesets import registry
+from rulesets.judge import Judge
 from rulesets.ledger.fields import Label, labels
 
-# What to say of a thing with a secret: by its row's id, and by its bearer's name with its own.
-_Marks = dict[str | tuple[str, str], str]
+_SECRET = " (has a secret)"
 
 
-def changes(back: Return, party: Party, units: Units) -> Iterator[str]:
-    """For the GM, whose `party` says which things have a secret."""
+def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator[str]:
+    """For the GM, of `party`. Which things had a secret depends on how the conflicts were settled."""
     change, money = diff(back.base, back.copy), units.money
-    marks = _marks(change, back, party)
     yield from (f"{one.name} joined" for one in change.joined)
     yield from (f"{one.name} was removed" for one in change.left)
     for key, names in change.altered_carriers.items():
@@ -37,69 +43,104 @@ def changes(back: Return, party: Party, units: Units) -> Iterator[str]:
         yield from (f"{new.name}: {text}" for text in _stats(old.stats, new.stats, party, units))
         if names := tuple(name for name in names if name != "stats"):
             yield f"{new.name}: {_fields(names)} changed"
-    ours = {one.name for side in (back.base, back.copy) for one in side.carriers if side.is_ours(one)}
-    deals = [(entry, text) for entry in back.entries if (text := _deal(entry, ours, marks, money))]
-    yield from (text for _, text in deals)
-    dealt = summed(event for entry, _ in deals for event in entry.events)
-    told, touched = {event[:6] for event in dealt}, {(one.thing, name) for one in dealt for name in one.names if name}
-    entry = entry_for(back.base, back.copy, change, "")
-    for event in (one for one in (entry.events if entry else ()) if one[:6] not in told):
-        text = sentence(event, money) + _mark(event, marks)
-        if any((event.thing, name) in touched for name in event.names):
-            yield f"In all, {text}"
+    ours = {one.name for side in (back.base, back.copy, party) for one in side.carriers if side.is_ours(one)}
+    carried: dict[Leg, list[Lot]] = defaultdict(list)
+    for lot in merged.lots:
+        for leg in lot.path:
+            carried[leg].append(lot)
+    by_place = {leg[:2]: lots for leg, lots in carried.items()}
+    dealt, plain = list[Event](), list[Event]()
+    for entry in back.entries:
+        goods = [(one, _mark(by_place.get((entry.id, at), []))) for at, one in enumerate(entry.events) if is_goods(one)]
+        if text := _deal(entry, goods, ours, money):
+            dealt += entry.events
+            yield text
         else:
-            is_priced = event.kind in ("gained", "lost") and event.value and not event.is_cash
-            yield text + f", worth {money.text(event.value)}" * bool(is_priced)
-    for one in change.changes:
-        mark = marks.get(one.item.id, "")
-        if names := tuple(name for name in one.fields if name not in ("owner", "uses")):
-            yield f"{one.item.name}{mark}: {_fields(names)} changed"
-        elif one.kind == "moved" and mark:
-            yield f"{one.item.name}{mark} was repacked"
-    if moved := sum(one.kind == "moved" and one.item.id not in marks for one in change.changes):
-        yield f"{counted(moved, 'thing')} repacked"
+            yield from (_move(event, mark, money) for event, mark in goods if mark)
+            plain += (event for event, mark in goods if not mark)
+    passing = {one.name for one in (*change.joined, *change.left)}
+    for leg, lots in ((leg, lots) for leg, lots in carried.items() if not leg.entry):
+        if mark := _mark(lots):
+            yield _move(leg.event, mark, money)
+        elif (ends := set(leg.event.names) - {""}) & ours and ends - passing:
+            plain.append(leg.event)
+    yield from (_move(event, "", money) for event in summed(plain))
+    told, touched = {event[:6] for event in summed(dealt)}, {name for one in dealt if one.is_cash for name in one.names}
+    net = entry_for(back.base, back.copy, change, "")
+    for event in (one for one in (net.events if net else ()) if one[:6] not in told and not is_goods(one)):
+        is_sum = event.is_cash and any(name in touched for name in event.names if name)
+        used = party.find(event.item) if event.kind in ("used", "allotted") else None
+        yield "In all, " * is_sum + sentence(event, money) + _SECRET * bool(used and used.item.secret)
+    yield from _handling(change, party, merged.lots)
     yield from (f"Note: {entry.title}" for entry in back.entries if entry.kind == "note")
 
 
-def _marks(change: Diff, back: Return, party: Party) -> _Marks:
-    stacks, marks = {one.id: rows for rows in lookalikes(party) for one in rows}, _Marks()
-    secret = {(one.id, row.item.name): row for one in party.carriers for row in one.index.values() if row.item.secret}
-    for one in change.changes:
-        # A piece that an earlier merge brought over has another id here.
-        if one.before and (
-            row := party.find(one.before.item.id) or secret.get((one.before.spot.carrier, one.before.item.name))
-        ):
-            rows = stacks.get(row.item.id, [row.item])
-            some, every = sum(item.quantity for item in rows if item.secret), sum(item.quantity for item in rows)
-            if some:
-                key = one.before.spot.carrier
-                name = (back.copy.by_id.get(key) or back.base.by_id[key]).name
-                mark = " (has a secret)" if some == every else f" (of a stack of {every:,}, {some:,} with a secret)"
-                marks[one.item.id] = marks[name, "" if one.item.category == "coin" else one.item.name] = mark
-                marks[name, GEAR] = " (some with a secret)"
-    return marks
+def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:
+    """What was altered or repacked."""
+    stacks, moved = {one.id: rows for rows in lookalikes(party) for one in rows}, 0
+    for one in (one for one in change.changes if one.before and one.before.item.id == one.item.id):
+        if names := tuple(name for name in one.fields if name not in ("owner", "uses")):
+            row = party.find(one.item.id)
+            rows = stacks.get(one.item.id, [row.item] if row else [])
+            lot = Lot(one.item, sum(item.quantity for item in rows), None, None, truth=rows)
+            yield f"{one.item.name}{_mark([lot], renamed=False)}: {_fields(names)} changed"
+    by_rows: dict[tuple[str, str], list[Lot]] = defaultdict(list)
+    for lot in lots:
+        if lot.before and lot.after and not lot.is_still:
+            by_rows[lot.item.id, lot.after.item.id].append(lot)
+    for group in by_rows.values():
+        old, new, mark = group[0].before, group[0].after, _mark(group)
+        assert old and new
+        names = tuple(name for name in NATURE if name != "uses" and getattr(old.item, name) != getattr(new.item, name))
+        if names and not group[0].is_one_row:
+            yield f"{new.item.name}{mark}: {_fields(names)} changed"
+        elif old.spot.carrier == new.spot.carrier and mark:
+            yield f"{new.item.name}{mark} was repacked"
+        elif old.spot.carrier == new.spot.carrier:
+            moved += 1
+    if moved:
+        yield f"{counted(moved, 'thing')} repacked"
 
 
-def _mark(event: Event, marks: _Marks) -> str:
-    return "" if event.kind == "gained" else marks.get((event.source, event.thing)) or marks.get(event.item, "")
+def _mark(lots: list[Lot], *, renamed: bool = True) -> str:
+    """Whether these units were the ones with a secret."""
+    truth = [(one, lot.item) for lot in lots for one in lot.truth if one.quantity]
+    every, secret = sum(lot.units for lot in lots), sum(one.quantity for one, _ in truth if one.secret)
+    known = [one for one, seen in truth if renamed and not one.secret and is_marked(one, seen)]
+    mark = "".join(f" ({one.quantity:,} now known as {one.name})" for one in known)
+    if secret:
+        return (_SECRET if secret == every else f" ({secret:,} with a secret)") + mark
+    return mark or " (no secret)" * bool(truth and any(lot.is_mixed for lot in lots))
 
 
-def _deal(entry: Entry, ours: set[str], marks: _Marks, money: Money) -> str:
+def _move(event: Event, mark: str, money: Money) -> str:
+    is_priced = event.kind in ("gained", "lost") and event.value
+    return sentence(event, money) + mark + f", worth {money.text(event.value)}" * bool(is_priced)
+
+
+def _deal(entry: Entry, goods: list[tuple[Event, str]], ours: set[str], money: Money) -> str:
     """Empty unless goods went one way and money the other."""
     received, spent = cash_flow(entry.events, ours, as_party=True)
     paid = spent - received + sum(one.value for one in entry.events if one.kind == "owed")
-    goods = [one for one in entry.events if not one.is_cash and one.kind in ("gained", "lost", "handed")]
-    bought = [one for one in goods if one.target in ours and one.source not in ours]
-    sold = [one for one in goods if one.source in ours and one.target not in ours]
-    if not paid or not (bought if paid > 0 else sold):
+    bought = [(one, mark) for one, mark in goods if one.target in ours and one.source not in ours]
+    sold = [(one, mark) for one, mark in goods if one.source in ours and one.target not in ours]
+    is_all = len(bought) + len(sold) == len(goods) and all(one.kind != "consumed" for one, _ in goods)
+    if not paid or not is_all or not (bought if paid > 0 else sold):
         return ""
     things: dict[str, list[str]] = {}
-    for one in (*bought, *sold):
+    for one, mark in (*bought, *sold):
         who = f"{one.target} bought" if one.target in ours else f"{one.source} sold"
-        things.setdefault(who, []).append(one.thing + f" ×{show(one.units)}" * (one.units != 1) + _mark(one, marks))
+        things.setdefault(who, []).append(one.thing + f" ×{show(one.units)}" * (one.units != 1) + mark)
     terms = " for" if not (bought and sold) else ", paying" if paid > 0 else ", getting"
     told = " and ".join(f"{who} {', '.join(names)}" for who, names in things.items())
     return f"{told}{terms} {money.text(max(paid, -paid))}"
+
+
+def illegal(before: Judge, after: Judge) -> list[str]:
+    """What the merge makes illegal."""
+    pairs = ((before[key], after[key]) for key in after.party.by_id if key in before.party.by_id)
+    found = ((new.carrier.name, Outcome(old, new).new_problem) for old, new in pairs)
+    return [f"{name} would be illegal: {problem.text}" for name, problem in found if problem]
 
 
 def _label(party: Party, ruleset_id: str, key: str) -> Label:
@@ -132,7 +173,15 @@ def _fields(names: tuple[str, ...]) -> str:
 
 def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
     """What it is about, the GM's side, and the player's."""
-    kind, _, subject, ours, theirs, units, field, _ = conflict
+    kind, _, subject, ours, theirs, units, field, refunds = conflict
+    text = money_of(party).text
+    money = [
+        "".join(
+            f"; {name} is refunded {text(amount)}" if amount > 0 else f"; {name} gives back {text(-amount)}"
+            for name, amount in side
+        )
+        for side in refunds
+    ]
     if kind == "altered":
         if field == "owner":
             ours, theirs = (party.by_id[key].name if key in party.by_id else "the party" for key in (ours, theirs))
@@ -140,7 +189,8 @@ def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
             field = " › ".join([_label(party, *path[1:3]).title, *path[3:]])
         return f"{subject}: {field}", _value(ours), _value(theirs)
     if kind == "overspent":
-        return f"{subject} has spent {money_of(party).text(theirs)} more than there was", "let it go", "note a debt"
+        rest = "let it go" if ours == theirs else f"let {text(ours)} go" if ours else "it was not there to give"
+        return f"{subject} has spent {text(theirs)} more than there was", rest + money[0], "note a debt"
     if kind == "left":
         return subject, "stays, with what you have given or noted", "removed"
     if kind == "absent":
@@ -148,8 +198,8 @@ def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
     what = subject if units == 1 else f"{subject} ×{units:,}"
     return (
         what,
-        f"{ours} has it" if ours else "there are not that many left",
-        f"given to {theirs}" if theirs else "used, sold or lost",
+        (f"{ours} has it" if ours else "there are not that many left") + money[0],
+        (f"given to {theirs}" if theirs else "used, sold or lost") + money[1],
     )
 
 

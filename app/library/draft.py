@@ -155,13 +155,16 @@ class Draft:
         return size if size in self.keys("values") else None
 
     def sizes(self) -> list[int]:
-        """Those that go by category and weight alone."""
-        rows = ((at, self.keys("sizes", at)) for at in self.rows("sizes"))
-        return [at for at, keys in rows if self.size in keys and "name" not in keys and "tag" not in keys]
+        return [at for at in self.rows("sizes") if self.size in self.keys("sizes", at)]
+
+    def singled_out(self, at: int) -> str:
+        """The things that a size goes by, if it has names or tags."""
+        name, tag, category = (self.shown(("sizes", at, key)) for key in ("name", "tag", "category"))
+        return (name or tag) and "; ".join(filter(None, (name, tag and f"tagged {tag}", category)))
 
     def add_size(self) -> None:
         """Ahead of the others by weight, since the first that matches wins."""
-        by_weight = (at for at in self.sizes() if "category" not in self.keys("sizes", at))
+        by_weight = (at for at in self.sizes() if not {"category", "name", "tag"} & set(self.keys("sizes", at)))
         self._insert(("sizes",), next(by_weight, len(self.rows("sizes"))), when="weight >= 30", **{str(self.size): 3})
 
     def add_stat(self, name: str) -> None:

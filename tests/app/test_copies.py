@@ -151,7 +151,7 @@ def test_three_copies_merge_in_any_order_and_every_unit_is_accounted_for(seed):
             expected.update(count(sent))
             expected.subtract(count(copies[at]))
             whole, conflicts = merged(whole, sent)
-            expected["cash"] += sum(one.theirs for one in conflicts if one.kind == "overspent")
+            expected["cash"] += sum(one.ours for one in conflicts if one.kind == "overspent")
             for conflict in (one for one in conflicts if one.kind == "lost"):
                 coin = FANTASY.coin(conflict.subject)
                 expected["cash" if coin else conflict.subject] += conflict.units * (coin.value if coin else 1)
@@ -318,8 +318,9 @@ def test_the_last_coin_leaves_no_empty_row(by_count):
     assert not merged(done(whole, spend(5)), done(hand_out(whole), spend(9)))[0].carriers[0].index
 
 
-def listed(whole, copy):
-    return list(words.changes(take_back(whole, copy), whole, registry.units(whole)))
+def listed(whole, copy, theirs=()):
+    back = take_back(whole, copy)
+    return list(words.changes(back, whole, merge(whole, back, theirs), registry.units(whole)))
 
 
 def test_the_list_marks_secrets_and_names_stats():
@@ -347,7 +348,7 @@ def test_the_list_has_the_price_of_each_deal():
         )
 
     copy = done(hand_out(whole), lambda was: shops.sell(was, Shop(), {named(was, "Ring").item.id: 2}).party)
-    assert listed(whole, copy) == [sale := "Jen sold Ring ×2 (of a stack of 2, 1 with a secret) for 10 gp"]
+    assert listed(whole, copy) == [sale := "Jen sold Ring ×2 (1 with a secret) for 10 gp"]
     assert listed(whole, done(done(copy, add("Rope", 3)), add("Lamp", 0))) == [
         sale,
         "Jen bought Rope for 3 gp",

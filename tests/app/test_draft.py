@@ -59,7 +59,7 @@ def test_what_the_form_does_not_cover_survives_it(key):
         draft.put_capacity(rng.choice(["12", "3 if riders else 4", "7.5"]))
         if draft.size:
             draft.add_size()
-            draft.remove(("sizes", rng.choice(draft.sizes())))
+            draft.remove(("sizes", rng.choice([at for at in draft.sizes() if not draft.singled_out(at)])))
         after = parse_toml(draft.text)
         assert after.keys() >= before.keys() and len(after["levels"]) == len(before["levels"])
         assert all(after[part] == before[part] for part in before.keys() - {"stats", "levels", "meters", "sizes"})

@@ -96,6 +96,8 @@ def test_conflicts_are_put_to_the_gm_one_by_one(gm, player, path, prompts):
 
     assert asked() == ("Conflict 1 of 2", "Sword", "Cat has it", "given to Bob")
     dialog.theirs.click()
+    lines = [dialog.changes.item(at).text() for at in range(dialog.changes.count())]
+    assert "Ann → Bob: Sword (has a secret)" in lines
     dialog.onward.click()
     dialog.earlier.click()
     assert (asked()[1], dialog.theirs.isChecked()) == ("Sword", True)

@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QPushButton, QTextBrowser
+from PySide6.QtWidgets import QCheckBox, QDialog, QLineEdit, QPushButton, QTextBrowser
 
 from app.storage.preferences import Preferences
 from rulesets import registry
@@ -147,3 +147,10 @@ def test_a_stat_is_renamed_and_its_formulas_and_figures_follow(player, editor):
     editor.check()
     assert "“DEX”" in editor.status.text() and "inner_might" in editor.status.text()
     assert not any(word in editor.status.text() for word in ("level_names", "pulled_share", "true"))
+
+
+def test_a_size_that_goes_by_names_has_a_row(player, editor):
+    [at] = [at for at in editor.form.draft.rows("sizes") if "Candle" in editor.form.draft.singled_out(at)]
+    retype(player, editor, ("sizes", at, "slots"), "1/3")
+    assert editor.form.draft.get("sizes", at, "slots") == "1/3"
+    assert any("Candle" in one.text() for one in editor.form.widget().findChildren(QLineEdit))

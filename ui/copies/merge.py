@@ -31,7 +31,7 @@ class MergeDialog(QDialog):
         self._controller, self._back, self._name = controller, back, name
         # Whether the player's side stands, by the key of each conflict that is settled, in order.
         self._answers: dict[str, bool] = {}
-        self._last: tuple[object, Merge] = None, Merge(controller.party, [])
+        self._last: tuple[object, Merge] = None, Merge(controller.party, [], [])
         self.setWindowTitle("Merge a returned copy")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.changes = QListWidget()
@@ -39,9 +39,6 @@ class MergeDialog(QDialog):
         self.changes.setWordWrap(True)
         self.changes.setSpacing(2)
         self.changes.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.changes.addItems(
-            list(words.changes(back, controller.party, controller.units)) or ["Their loadouts or their journal"]
-        )
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.earlier = buttons.addButton("&Back", QDialogButtonBox.ButtonRole.ResetRole)
         self.onward = buttons.addButton("&Merge", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -50,10 +47,12 @@ class MergeDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.calm = plain.label("None of it conflicts with what you have done since. Your secrets stay.", wrap=True)
+        self.illegal = plain.label(face=theme.strong(), wrap=True)
+        self.illegal.setStyleSheet(f"color: {theme.colors().danger.name()}")
         column = QVBoxLayout(self)
         column.addWidget(plain.label(f"What they changed in {name}", theme.strong(), wrap=True))
         column.addWidget(self.changes, 1)
-        for widget in (self._make_question(), self.calm, buttons):
+        for widget in (self._make_question(), self.calm, self.illegal, buttons):
             column.addWidget(widget)
         fitting.fit(self, 540, 440)
 
@@ -104,7 +103,7 @@ class MergeDialog(QDialog):
         if asked != self._last[0]:
             self.reject()
             return None
-        party, conflicts = self._last[1]
+        party, conflicts, _ = self._last[1]
         return party, list({one.key: one for one in conflicts if one.key not in answers}.values())
 
     def _with_this_answer(self) -> dict[str, bool]:
@@ -115,7 +114,17 @@ class MergeDialog(QDialog):
             return
         party, unsettled = merged
         self.onward.setText("&Next" if unsettled else "&Merge")
-        self._controller.preview(Judge(party))
+        before, judge = self._controller.party, Judge(party)
+        lines = list(words.changes(self._back, before, self._last[1], self._controller.units))
+        scrolled = self.changes.verticalScrollBar().value()
+        self.changes.clear()
+        self.changes.addItems(lines or ["Their loadouts or their journal"])
+        self.changes.doItemsLayout()
+        self.changes.verticalScrollBar().setValue(scrolled)
+        illegal = words.illegal(Judge(before), judge)
+        self.illegal.setText("\n".join(illegal[:3] + [f"And {len(illegal) - 3:,} more"] * (len(illegal) > 3)))
+        self.illegal.setVisible(bool(illegal))
+        self._controller.preview(judge)
 
     def _go_back(self) -> None:
         self._ask(theirs=self._answers.popitem()[1])

@@ -179,18 +179,26 @@ class RulesForm(Holder):
             return
         about = f"The first row that matches gives the {size}, unless an item has its own. Weight is in "
         self._sheet.heading("What things take", f"{about}{self.unit.currentText()}.")
-        self._sheet.columns({"Categories": 4, "When": 3, "Takes": 3})
+        self._sheet.columns({"Categories or things": 4, "When": 3, "Takes": 3})
         for number, at in enumerate(self.draft.sizes(), 1):
+            things = self.draft.singled_out(at)
             fields = [
-                self._field(("sizes", at, "category"), "words", "Any"),
+                self._things(things) if things else self._field(("sizes", at, "category"), "words", "Any"),
                 self._field(("sizes", at, "when"), "text", "Always"),
                 self._field(("sizes", at, size), optional=False),
             ]
             self._sheet.row(f"size {number}", fields, self._remover(("sizes", at)))
-        if all({"category", "when"} & set(self.draft.keys("sizes", at)) for at in self.draft.sizes()):
+        if all({"category", "when", "name", "tag"} & set(self.draft.keys("sizes", at)) for at in self.draft.sizes()):
             usual = self._field(("values", size, "default"))
             self._sheet.row("Anything else", [plain.label("Anything else"), QWidget(), usual])
         self._add_button("Add a size", self.draft.add_size)
+
+    def _things(self, things: str) -> QLineEdit:
+        """A name may have a comma in it, so the list is changed in the text."""
+        field = QLineEdit(things, readOnly=True, frame=False)
+        field.setToolTip(plain.tooltip(f"{things}. The list can be changed under Text."))
+        field.setCursorPosition(0)
+        return field
 
     def _levels(self) -> None:
         self._sheet.heading("States", "Each begins at a load. Put ; between effects, and figures in braces: {STR + 5}.")
