@@ -8,7 +8,6 @@ from fractions import Fraction
 from app.copies.conflicts import Conflict
 from app.copies.deals import is_goods
 from app.copies.handing_out import Return
-from app.copies.journals import Leg
 from app.copies.lots import Lot
 from app.copies.merging import LINKS, Merge
 from app.copies.whereabouts import is_marked
@@ -44,27 +43,8 @@ def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator
         if names := tuple(name for name in names if name != "stats"):
             yield f"{new.name}: {_fields(names)} changed"
     ours = {one.name for side in (back.base, back.copy, party) for one in side.carriers if side.is_ours(one)}
-    carried: dict[Leg, list[Lot]] = defaultdict(list)
-    for lot in merged.lots:
-        for leg in lot.path:
-            carried[leg].append(lot)
-    by_place = {leg[:2]: lots for leg, lots in carried.items()}
-    dealt, plain = list[Event](), list[Event]()
-    for entry in back.entries:
-        goods = [(one, _mark(by_place.get((entry.id, at), []))) for at, one in enumerate(entry.events) if is_goods(one)]
-        if text := _deal(entry, goods, ours, money):
-            dealt += entry.events
-            yield text
-        else:
-            yield from (_move(event, mark, money) for event, mark in goods if mark)
-            plain += (event for event, mark in goods if not mark)
-    passing = {one.name for one in (*change.joined, *change.left)}
-    for leg, lots in ((leg, lots) for leg, lots in carried.items() if not leg.entry):
-        if mark := _mark(lots):
-            yield _move(leg.event, mark, money)
-        elif (ends := set(leg.event.names) - {""}) & ours and ends - passing:
-            plain.append(leg.event)
-    yield from (_move(event, "", money) for event in summed(plain))
+    lines, dealt = _moves(back, merged.lots, ours, {one.name for one in (*change.joined, *change.left)}, money)
+    yield from lines
     told, touched = {event[:6] for event in summed(dealt)}, {name for one in dealt if one.is_cash for name in one.names}
     net = entry_for(back.base, back.copy, change, "")
     for event in (one for one in (net.events if net else ()) if one[:6] not in told and not is_goods(one)):
@@ -73,6 +53,36 @@ def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator
         yield "In all, " * is_sum + sentence(event, money) + _SECRET * bool(used and used.item.secret)
     yield from _handling(change, party, merged.lots)
     yield from (f"Note: {entry.title}" for entry in back.entries if entry.kind == "note")
+
+
+def _moves(
+    back: Return, lots: list[Lot], ours: set[str], passing: set[str], money: Money
+) -> tuple[list[str], list[Event]]:
+    """In the order of the journal, and the events of the deals among them. Like moves with no secret are one line."""
+    carried: dict[tuple[str, int], list[Lot]] = defaultdict(list)
+    for lot in lots:
+        for leg in lot.path:
+            carried[leg[:2]].append(lot)
+    lines, dealt, alike = list[str](), list[Event](), dict[object, tuple[int, Event]]()
+
+    def tell(event: Event, mark: str) -> None:
+        key = len(lines) if mark else (event.kind, event.thing, event.names)
+        at, earlier = alike.get(key, (len(lines), None))
+        alike[key] = at, (event := summed([earlier, event._replace(flow=earlier.flow)])[0] if earlier else event)
+        lines[at : at + 1] = [_move(event, mark, money)]
+
+    for entry in back.entries:
+        goods = [(one, _mark(carried[entry.id, at])) for at, one in enumerate(entry.events) if is_goods(one)]
+        if text := _deal(entry, goods, ours, money):
+            dealt += entry.events
+            lines.append(text)
+        for event, mark in () if text else goods:
+            tell(event, mark)
+    for lot in (lot for lot in lots if lot.path and not lot.path[-1].entry):
+        event, mark = lot.path[-1].event, _mark([lot])
+        if mark or ((ends := set(event.names) - {""}) & ours and ends - passing):
+            tell(event, mark)
+    return lines, dealt
 
 
 def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:

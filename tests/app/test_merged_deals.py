@@ -18,6 +18,7 @@ from models.carrier import Spot
 from models.edits import moves, roster, uses
 from models.edits.secrets import identify
 from models.errors import Refused
+from models.item import Item
 from models.journal import cash_flow
 from rulesets.judge import Judge
 from tests.app.test_copies import count, listed, merged
@@ -272,6 +273,13 @@ def test_the_second_to_buy_from_a_mixed_stack_gets_the_secret():
         "Ada bought Cloak (has a secret) for 12 gp",
     ]
     assert secrets(merged(whole, copy)[0], "Elven cloak") == [("Ada", "Cloak")]
+
+
+def test_burnt_torches_are_used_whatever_else_was_sold():
+    start = town()
+    start = moves.put(start, [Item(name="Torch", quantity=5, provides={"light": 1})], Spot(start.carriers[0].id, "rig"))
+    whole, copy = played(start, [], [use("Ada", "Torch"), trade("Ada", Sword=-1), use("Ada", "Torch", 2)])
+    assert listed(whole, copy) == ["Ada used Torch ×3", "Ada sold Sword for 5 gp"]
 
 
 def test_hands_that_both_filled_are_told_of():
