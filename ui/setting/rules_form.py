@@ -195,7 +195,7 @@ class RulesForm(Holder):
 
     def _things(self, things: str) -> QLineEdit:
         """A name may have a comma in it, so the list is changed in the text."""
-        field = QLineEdit(things, readOnly=True, frame=False)
+        field = QLineEdit(things, readOnly=True)
         field.setToolTip(plain.tooltip(f"{things}. The list can be changed under Text."))
         field.setCursorPosition(0)
         return field
