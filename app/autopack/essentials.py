@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from app.autopack.program import Linear, Program, add_up, combine
-from app.session.shedding import _kinds
+from app.session.shedding import last_of
 from models.carrier import Carrier
 from models.item import Item
 
@@ -14,7 +14,7 @@ _FEEDS = {"lamp": "fuel", "bow": "ammunition"}
 
 def purpose(item: Item) -> tuple[str, ...]:
     """Rows that differ in this are not missed alike."""
-    return *_kinds(item, True), *item.tags
+    return *last_of(item, True), *item.tags
 
 
 def essentials(program: Program, carrier: Carrier, left: Sequence[tuple[Item, Linear]]) -> tuple[Linear, Linear]:
@@ -23,10 +23,10 @@ def essentials(program: Program, carrier: Carrier, left: Sequence[tuple[Item, Li
     has_lamp = any("lamp" in item.tags for item in borne)
     stock, gone, wanted = Counter[str](), dict[str, list[Linear]](), dict[str, tuple[int, int]]()
     for item in borne:
-        wanted |= (kinds := _kinds(item, has_lamp))
+        wanted |= (kinds := last_of(item, has_lamp))
         stock.update(dict.fromkeys(kinds, item.quantity))
     for item, units in left:
-        for kind in _kinds(item, has_lamp):
+        for kind in last_of(item, has_lamp):
             gone.setdefault(kind, []).append(units)
     short = {
         kind: program.positive_part(add_up(units).plus(min(0, wanted[kind][0] - stock[kind])))

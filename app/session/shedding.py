@@ -213,8 +213,8 @@ class Shedding:
         return choice
 
 
-def _kinds(item: Item, has_lamp: bool) -> dict[str, tuple[int, int]]:
-    """What it may be the last of."""
+def last_of(item: Item, has_lamp: bool) -> dict[str, tuple[int, int]]:
+    """The kinds that it may be the last of, each with how many units are missed, and by how much."""
     if item.category == "ammunition":
         return {item.name: _AMMUNITION}
     if item.category in WEAPONS:
@@ -233,7 +233,7 @@ def _runs(carrier: Carrier) -> dict[str, list[_Run]]:
     has_lamp = any("lamp" in row.item.tags for row in borne)
     # The last of a kind are those that stay anyway, and then the dearest.
     for found in sorted(borne, key=lambda row: (not _is_pinned(row), -need_of(row), -row.item.value)):
-        item, need, kinds = found.item, need_of(found), _kinds(found.item, has_lamp)
+        item, need, kinds = found.item, need_of(found), last_of(found.item, has_lamp)
         last = min(item.quantity, max([0, *(wanted - kept[kind] for kind, (wanted, _) in kinds.items())]))
         kept.update(dict.fromkeys(kinds, last))
         # Gear sells for half its price, so that coins are worth twice as much.
