@@ -82,6 +82,9 @@ class Entry(Frozen):
         """A title that might give a secret away is dropped, and then a word for the events stands in."""
         if self.title or not self.events:
             return self.title
+        # Things came from nowhere, and gear changed hands to make room for them.
+        if {event.kind for event in self.events} == {"gained", "handed"}:
+            return "Haul"
         words = {_HEADINGS.get(event.kind, "Dealings") for event in self.events}
         return words.pop() if len(words) == 1 else "Dealings"
 

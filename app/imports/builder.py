@@ -30,6 +30,8 @@ _SPELLED_OTHERWISE = re.compile(r"of|\d*(?:ft|feet|foot)?")
 _COUNTED = re.compile(r"\d+ ?[x×] ")
 # A plate that is this many times lighter than the catalogue's is no suit of armor.
 _FAR_LIGHTER = 5
+# And what is this many times heavier than a coin is not one.
+FAR_HEAVIER = 5
 _BLANK = Item(name="Unnamed item")
 _BUNDLE = re.compile(
     rf"(.+?)(?: ?[(\[][x×]? ?([1-9]\d{{0,2}}(?:,?\d{{3}})?)(?:[x×]| (?:{'|'.join(words.PORTIONS)}))?[)\]]"
@@ -74,6 +76,8 @@ class Builder:
         if _COUNTED.match(name):
             return None
         bare, known = _ASIDE.sub("", name) if "(" in name or "+" in name else name, self.catalogue.stems
+        if coins := self._as_coins(name, bare):
+            return coins
         # Most of what a long list asks about has a word that no entry has, and that is quick to see.
         for word in fold(bare).split():
             if stem(word) not in known and not _SPELLED_OTHERWISE.fullmatch(word):
@@ -87,6 +91,18 @@ class Builder:
                 vague = len(fold(spelling).split()) < len(fold(entry.name).split())
                 return Match(entry, spelling not in spellings, vague)
         return None
+
+    def _as_coins(self, name: str, bare: str) -> Match | None:
+        """Two letters are as likely a unit, as in "20 pc". What the catalogue has under the very name comes first."""
+        coin = self.measures.coin(name) if len(name) > 2 else None
+        if loose := not coin and bare != name and len(bare.strip()) > 2:
+            coin = self.measures.coin(bare)
+        if not coin or self.catalogue.find(name):
+            return None
+        entry = self.catalogue.find(coin.name)
+        if not entry or entry.category != "coin":
+            entry = Entry(coin.item.given(), self.catalogue, False)
+        return Match(entry, loose, False)
 
     def is_own(self, row: SourceRow) -> bool:
         """Whether it describes a thing of its own, with a name that is only short for an entry's: "statue, 30 lb"."""
@@ -173,6 +189,8 @@ class Builder:
         self._mend(row)
         match = self.match(row.name)
         known = match.entry.items if match else ()
+        if match and len(known) == 1 and known[0].category == "coin":
+            _mint(row, known[0], match.loose)
         count = int(row.quantity) if row.quantity.denominator == 1 else 1
         packed = len(known) > 1 or (match and "items" in match.entry.data) or any(one.contents for one in known)
         said = row.unread or row.notes or row.contents or row.rules or row.extras
@@ -295,6 +313,14 @@ class Builder:
         self._made += made
         if self._made > MOST_ROWS:
             raise BadInput(f"{row.where}: that makes more than the limit of {MOST_ROWS:,} rows")
+
+
+def _mint(row: SourceRow, coin: Item, loose: bool) -> None:
+    """Coins take their usual name, so that they stack. "Gold, 1 lb, 50 gp" is metal."""
+    if row.value not in (None, coin.value) and (row.weight or 0) > FAR_HEAVIER * coin.weight:
+        row.category = row.category or "treasure"
+    elif not row.value or row.value == coin.value:
+        row.name, row.value, row.category = row.name if loose else coin.name, row.value or None, "coin"
 
 
 def _lot(row: SourceRow) -> Exact:

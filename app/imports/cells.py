@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import resources
 from app.imports import words
-from app.library.names import fold
+from app.library.names import fold, stem
 from models.errors import BadInput
 from models.money import FANTASY, Coin, Money
 from models.numbers import Exact, Numeric, divide, exact, spell
@@ -134,6 +134,8 @@ class Measures:
         self.own_coins = sorted(
             self.coins.keys() - _coins(FANTASY, language).keys(), key=lambda word: (-len(word), word)
         )
+        named = (*self.coins.items(), *((coin.name, coin) for coin in units.money.coins))
+        self._named = {key: coin for word, coin in named if (key := _coin_key(word))}
         self.usual_weight = own = units.weight.unit
         self.pounds_in = POUNDS_IN | {own: units.weight.pounds}
         self.weight_words = words.WEIGHTS | dict.fromkeys((fold(own), fold(own) + "s"), own)
@@ -141,6 +143,13 @@ class Measures:
         self._values = {word: coin.value for word, coin in self.coins.items()}
         self._signs = {coin.symbol: coin for coin in units.money.coins if not coin.symbol[0].isalpha()}
         self.weight, self.price = lru_cache(4096)(self._weight), lru_cache(4096)(self._price)
+
+    def coin(self, name: str) -> Coin | None:
+        """The one that is called this and no more: "GP", "Gold pieces", "Coins (gold)", "Pièces d'or"."""
+        if len(name) > _LONGEST:
+            return None
+        found = {self._named.get(key) for part in name.split("(") if (key := _coin_key(part))}
+        return found.pop() if len(found) == 1 else None if found else self.coins.get(fold(name))
 
     def _weight(self, text: str, unit: str = POUNDS, mark: Mark = ".") -> Exact | None:
         """In pounds."""
@@ -156,6 +165,11 @@ class Measures:
 @lru_cache(maxsize=32)
 def measures(units: Units = Units(), language: str = "") -> Measures:  # noqa: B008
     return Measures(units, language)
+
+
+def _coin_key(name: str) -> frozenset[str]:
+    # "Pcs" is no plural of the French "pc".
+    return frozenset(stem(word) if len(word) > 3 else word for word in fold(name).split()) - words.COINAGE
 
 
 def _coins(money: Money, language: str) -> dict[str, Coin]:

@@ -12,7 +12,6 @@ from app.imports.purses import read_purse
 from app.imports.rows import NOWHERE, Line, Notice, Position, Reading, SourceRow, coin_row, left_out
 from app.imports.sheets import Sheet
 from app.imports.tables import read_table
-from app.library.names import fold
 from models import progress
 from models.carrier import USUAL_PLACES, Carrier
 from models.party import Party
@@ -95,7 +94,7 @@ def _corrected(piece: Piece, lead: Layout, builder: Builder, choices: Choices) -
 
 def _purse(layout: Layout, builder: Builder) -> Reading | None:
     """A table with a column for each coin, and one row."""
-    sheet, coins = layout.sheet, measures_for(layout, builder).coins
+    sheet, measures = layout.sheet, measures_for(layout, builder)
     filled = [
         at
         for at, row in enumerate(sheet.rows[max(0, layout.header - 1) : layout.body.stop][:5])
@@ -104,12 +103,10 @@ def _purse(layout: Layout, builder: Builder) -> Reading | None:
     if len(filled) != 2:
         return None
     first, second = (at + max(0, layout.header - 1) for at in filled)
-    pairs = [
-        (fold(title), cell) for title, cell in zip(sheet.rows[first], sheet.rows[second], strict=False) if title.strip()
-    ]
-    if len(pairs) < 2 or not all(title in coins for title, _ in pairs):
+    pairs = [(title, cell) for title, cell in zip(sheet.rows[first], sheet.rows[second], strict=False) if title.strip()]
+    rows = [coin_row(sheet.position(second), coin, 0) for title, _ in pairs if (coin := measures.coin(title))]
+    if not 1 < len(rows) == len(pairs):
         return None
-    rows = [coin_row(sheet.position(second), coins[title], 0) for title, _ in pairs]
     for row, (_, cell) in zip(rows, pairs, strict=True):
         row.quantity = row.read("quantity", cells.count, cell) or 0
     rows = [row for row in rows if row.quantity or row.unread]

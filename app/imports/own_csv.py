@@ -108,6 +108,8 @@ class _Reader:
         quantity = row.read("quantity", cells.count, record["Quantity"], "," if self._mark == "," else ".", instead=1)
         weight = row.read("weight", cells.measures().weight, record["Weight (lb)"], "lb", self._mark)
         value = row.read("value", cells.measures().price, record["Value"], "coin", self._mark)
+        if not record["Category"] and (coin := cells.measures().coin(row.name)) and value in (None, coin.value):
+            data["category"], value = "coin", coin.value
         if weight is None:
             row.unread.append("no weight is given")
         for key, cell in (("quantity", 1 if quantity is None else quantity), ("weight", weight), ("value", value)):

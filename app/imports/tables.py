@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from app.imports import cells, columns, evidence, words
-from app.imports.builder import Builder
+from app.imports.builder import FAR_HEAVIER, Builder
 from app.imports.columns import FIGURE_ROLES
 from app.imports.layout import Choices, Layout, is_repeated, measures_for
 from app.imports.purses import read_purse
@@ -235,19 +235,24 @@ class _Reader:
                 self._reading.totals.append(Total(line.row.where, line.text, what, stated, spans, local))
 
     def _as_gear(self, row: SourceRow) -> list[SourceRow]:
-        coin = self._measures.coins.get(fold(row.name.partition("(")[0])) if 1 < len(row.name) < 20 else None
+        self._builder.unbundle(row)
+        match = self._builder.match(row.name)
+        # An abbreviation means what it does in the table's language.
+        may_be_coin = match.entry.category == "coin" if match else len(row.name) == 2
+        coin = self._measures.coin(row.name) or self._measures.coin(row.name.partition("(")[0]) if may_be_coin else None
         if coin and row.weight is None and row.value is None:
             if row.unread:
                 self._reading.notices.append(left_out(row.where, row.name, f"its {row.unread[0]}"))
             purse = [] if row.unread else [coin_row(row.where, coin, row.quantity)]
-        elif coin and row.quantity == 1 and (row.weight or 0) > 5 * coin.weight:
+        elif coin and row.quantity == 1 and (row.weight or 0) > FAR_HEAVIER * coin.weight and row.value != coin.value:
             # One row for all the money, whose notes may count it.
             purse = read_purse(row.notes, row.where, self._builder) or [row]
             row.category, row.value, count = "treasure", row.value or 0, sum(one.quantity for one in purse)
             for one in purse:
                 one.weight, one.lots["weight"] = row.weight, count
         else:
-            self._builder.unbundle(row)
+            if coin and len(row.name) == 2 and row.value in (None, coin.value, coin.value * row.quantity):
+                row.name = coin.name
             return [row]
         for one in purse:
             one.owner, one.kept_in, one.under_heading = row.owner, row.kept_in, row.under_heading

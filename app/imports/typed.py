@@ -93,7 +93,7 @@ def read_list(lines: Sequence[Line], builder: Builder) -> Reading:
             continue
         inline = bool(colon) and _heads_its_line(label, rest, builder)
         purse = read_purse(body, where, builder)
-        labelled = colon and (fold(label) in words.SECTIONS or fold(label) in builder.measures.coins)
+        labelled = colon and (fold(label) in words.SECTIONS or builder.measures.coin(label))
         if purse is None and labelled and not builder.holds(label):
             purse = read_purse(rest, where, builder)
         if purse is not None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from app.journey.provision import Provisions
 from app.trade import purse, shops
+from app.trade.together import shortfalls
 from models.carrier import Spot
 from models.item import Item
 from models.numbers import Exact
@@ -36,6 +37,23 @@ def paid(party: Party, cost: Exact, payer: str | None, member_ids: Sequence[str]
     if payer is None or not cost:
         return party
     return purse.pay(party, purse.Means(payer), cost) if payer else purse.pay_together(party, member_ids, cost)
+
+
+def who_pays(before: Party, after: Party, cost: Exact) -> str:
+    """Sentences on whose coins go, and who is left owing."""
+    text, debts = purse.money_of(before).text, shortfalls(before, after)
+    had, has = (
+        {one.name: purse.worth(purse.purse(party, one.id)) for one in party.carriers} for party in (before, after)
+    )
+    parts = {name: had[name] - has[name] for name in had}
+    # Those that a character carries are in nobody's purse.
+    common = cost - sum(parts.values()) - sum(debts.values())
+    paying = [f"{name} pays {text(part)}" for name, part in (("The party", common), *parts.items()) if part]
+    owing = [f"{name} owes {text(amount)}" for name, amount in debts.items()]
+    told = [f"{', '.join(paying)}."] if paying else []
+    if debts:
+        told.append(f"The purses lack {text(sum(debts.values()))}, so {', '.join(owing)}.")
+    return " ".join(told)
 
 
 def owed(party: Party) -> Exact:

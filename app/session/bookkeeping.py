@@ -10,6 +10,7 @@ from app.storage import gate
 from models import journal
 from models.carrier import Carrier, Located
 from models.changes import Change, Diff
+from models.edits.uses import fill, outlasts_its_uses
 from models.item import Item
 from models.journal import GEAR, OTHERS, Entry, Event, Flow, Kind, summed
 from models.numbers import Exact, tidy, times
@@ -173,11 +174,17 @@ class _Events:
         return self._names[row.spot.carrier]
 
     def _goods(self, changes: list[Change]) -> Iterator[Event]:
-        """A waterskin that is drunk from leaves its stack, so losses and gains of one name are set off."""
-        units: dict[tuple[str, str], int] = defaultdict(int)
+        """A waterskin that is drunk from leaves its stack, so losses and gains of one name are set off.
+
+        Food goes with its uses, so half a ration counts as half a unit.
+        """
+        units: dict[tuple[str, str], Exact] = defaultdict(int)
         uses: dict[tuple[str, str], Exact] = defaultdict(int)
         items: dict[tuple[str, str], Item] = {}
-        is_trade = any(change.item.category == "coin" and change.kind != "lost" for change in changes)
+        # A day that ends in a town buys, and gets change, but sells nothing.
+        is_trade = "journey" not in self._change.fields and any(
+            change.item.category == "coin" and change.kind != "lost" for change in changes
+        )
         for change in changes:
             item, rows = change.item, [row for row in (change.before, change.after) if row]
             if item.category == "coin" or (self._passing and all(row.spot.carrier in self._passing for row in rows)):
@@ -190,17 +197,20 @@ class _Events:
             key = self._name(rows[-1]), item.name
             items[key] = item
             units[key] += change.units * (bool(change.after) - bool(change.before))
-            for sign, row in ((-1, change.before), (1, change.after)) if item.uses and rows[0].item.uses else ():
-                if row and row.item.uses:
+            for sign, row in ((-1, change.before), (1, change.after)) if item.uses else ():
+                if row and not outlasts_its_uses(row.item):
+                    units[key] -= sign * change.units * (1 - fill(row.item))
+                elif row and row.item.uses and rows[0].item.uses:
                     uses[key] += sign * change.units * row.item.uses.left
         for key, item in items.items():
             count, spent, name = units[key], uses.get(key, 0), key[0]
             if count:
                 ends = ("", name) if count > 0 else (name, "")
-                worth = times(item.value, abs(count))
+                size = tidy(count if count > 0 else -count)
+                worth = times(item.value, size) if isinstance(size, int) else tidy(item.value * size)
                 used_up = count < 0 and not is_trade and (item.provides or item.category in ("ammunition", "potion"))
                 kind: Kind = "gained" if count > 0 else "consumed" if used_up else "lost"
-                yield Event(kind, abs(count), item.name, worth, *ends, item.id)
+                yield Event(kind, size, item.name, worth, *ends, item.id)
             elif spent:
                 ends = ("", name) if spent > 0 else (name, "")
                 yield Event("refilled" if spent > 0 else "used", tidy(max(spent, -spent)), item.name, 0, *ends, item.id)

@@ -26,14 +26,16 @@ class Means(NamedTuple):
     fund: str | None = None
     # Whether what is still lacking is noted as a debt.
     on_credit: bool = False
+    # Who makes up, in turn, what the fund leaves: with their own coins too.
+    helpers: tuple[str, ...] = ()
 
 
 class TooLight(Refused):
     def __init__(self, party: Party, means: Means, amount: Exact, has: Exact, to: str | None = None) -> None:
-        text = money_of(party).text
-        super().__init__(f"{party.by_id[means.payer].name} has {text(has)}, and needs {text(amount - has)} more")
-        self.means, self.lacking = means, amount - has
-        self.funds = [one for one in funds(party, means.payer) if one.id not in (means.fund, to)]
+        """`party` is as the attempt left it, with every purse that was tried empty."""
+        text, drawn = money_of(party).text, " with what is drawn" * bool(means.fund or means.helpers)
+        super().__init__(f"{party.by_id[means.payer].name} has {text(has)}{drawn}, and needs {text(amount - has)} more")
+        self.means, self.lacking, self.left, self.to = means, amount - has, party, to
 
 
 def money_of(party: Party) -> Money:
@@ -104,21 +106,18 @@ def _is_patron(party: Party, fund_id: str, payer_id: str) -> bool:
     return party.by_id[fund_id].kind == "character" and party.by_id[payer_id].kind != "character"
 
 
-def backing(party: Party, fund_id: str, payer_id: str) -> Exact:
-    """What this payer could draw from another carrier."""
-    own = purse(party, fund_id) if _is_patron(party, fund_id, payer_id) else []
-    return worth([*party_coins(party, fund_id), *own])
+def funds(party: Party, payer_id: str, *, anyones: bool = False) -> dict[str, Exact]:
+    """What this payer could draw from whom: the party's coins before anyone's own, and the richest first.
 
-
-def funds(party: Party, payer_id: str) -> list[Carrier]:
-    """Whom this payer could draw on: the party's coins before anyone's own, and the richest first."""
-    payer = party.by_id[payer_id]
+    With `anyones`, one character may draw on another's purse.
+    """
+    payer, held = party.by_id[payer_id], dict[str, tuple[bool, Exact]]()
     side = (one for one in party.carriers if one.group == payer.group and one.hidden <= payer.hidden and not one.shop)
-    held = {one.id: backing(party, one.id, payer_id) for one in side if one.cash or elsewhere(party, one.id)}
-    if payer.kind != "character":
-        held.pop(payer_id, None)
-    ranked = sorted(held, key=lambda key: (_is_patron(party, key, payer_id), -held[key]))
-    return [party.by_id[key] for key in ranked if held[key]]
+    for one in side:
+        is_own = one.kind == "character" and (anyones or _is_patron(party, one.id, payer_id))
+        if amount := worth([*party_coins(party, one.id), *(purse(party, one.id) if is_own else ())]):
+            held[one.id] = is_own, amount
+    return {key: held[key][1] for key in sorted(held, key=lambda key: (held[key][0], -held[key][1]))}
 
 
 def _is_plain(item: Item) -> bool:
@@ -219,13 +218,14 @@ def pay(
     in_coins(amount, money_of(party).everyday)
     after, due, coins = party, amount, list[Item]()
     patron = means.fund if means.fund and _is_patron(party, means.fund, means.payer) else None
-    for source, key in ((purse, means.payer), (party_coins, means.fund), (purse, patron)):
+    helping = ((source, key) for key in means.helpers for source in (party_coins, purse))
+    for source, key in ((purse, means.payer), (party_coins, means.fund), (purse, patron), *helping):
         if key and due:
             rows = source(after, key)
             after, paid = spend(after, rows, part := min(due, worth(rows)))
             due, coins = due - part, coins + paid
     if due and not means.on_credit:
-        raise TooLight(party, means, amount, amount - due, to)
+        raise TooLight(after, means, amount, amount - due, to)
     if due:
         after = owe(
             after, means.payer, Debt(amount=tidy(due), to=party.by_id[to].name if to else creditor, notes=reason)

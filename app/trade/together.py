@@ -22,6 +22,11 @@ class Backing(NamedTuple):
 
     fund: str | None = None
     on_credit: bool = False
+    helpers: tuple[str, ...] = ()
+
+    @property
+    def drawn_on(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.fund, *self.helpers))))
 
     def of(self, payer: str) -> Means:
         return Means(payer, *self)
@@ -61,8 +66,13 @@ def _pay_evenly(
         lacking = sum(max(0, part - purse.worth(purse.purse(party, key))) for key, part in parts.items())
         if (held := purse.worth(purse.party_coins(party, backing.fund))) < lacking:
             party, parts = purse.pay(party, Means(backing.fund), held, to), evenly(party, amount - held, payers)
-    for payer, part in parts.items():
-        party = purse.pay(party, backing.of(payer), part, to, reason=reason)
+    return _pay_each(party, parts, backing, to, reason)
+
+
+def _pay_each(party: Party, bills: Mapping[str, Exact], backing: Backing, to: str | None, reason: str = "") -> Party:
+    """Whoever is drawn on pays their own bill first, and so helps only with what they can spare."""
+    for payer in sorted(bills, key=lambda key: key not in backing.drawn_on):
+        party = purse.pay(party, backing.of(payer), bills[payer], to, reason=reason)
     return party
 
 
@@ -121,11 +131,7 @@ def check_out(
         bills[customer] = shops.bill(party, terms, goods[customer]) + sum(price_of(party, terms, one) for one in beasts)
         joining += beasts
     cost = tidy(sum(bills.values()))
-    if payers:
-        party = _pay_evenly(party, cost, payers, backing, shop_id)
-    else:
-        for payer, amount in bills.items():
-            party = purse.pay(party, backing.of(payer), amount, shop_id)
+    party = _pay_evenly(party, cost, payers, backing, shop_id) if payers else _pay_each(party, bills, backing, shop_id)
     for customer, items in goods.items():
         party = place(party, customer, map(Piece, items))
     return Receipt(roster.add(party, joining), cost, proceeds)

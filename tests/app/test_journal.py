@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from app import autopack
+from app.journey.days import Trip, next_day
 from app.session.bookkeeping import commit, noted
 from app.session.controller import Controller
 from app.storage import party_file
@@ -18,6 +19,7 @@ from models.errors import Refused
 from models.money import FANTASY
 from models.trade import Shop
 from models.traits import Secret, Uses
+from rulesets.judge import Judge
 from tests.app.test_money import coins
 from tests.builders import item, named, party
 
@@ -201,3 +203,16 @@ def test_coins_that_are_only_carried_say_whose_they_are():
     assert told(whole) == ["Jen received 9 gp for Pip", "Jen spent 2 gp of Pip's"]
     assert journal.cash_flow(JournalIndex().of(whole.journal).cash(""), {"Jen"}) == (0, 0)
     assert not any("Pip" in entry.names for entry in journal.as_seen(whole.journal, {"Pip"}))
+
+
+def test_half_a_ration_is_told_as_half_a_ration():
+    food = item("Rations", "food", weight=2, quantity=2, provides={"food": 1})
+    whole = party({"name": "Pip", "needs": {"food": "1/2"}, "rig": [food]})
+    for _ in range(4):
+        whole = done(whole, lambda was: next_day(Judge(was), Trip()).judge.party)
+    assert told(party_file.loads(party_file.dumps(whole))) == ["Pip used Rations ×0.5"] * 4
+
+
+def test_a_haul_from_a_hidden_hoard_is_a_haul_to_the_players():
+    whole = done(start(), lambda was: give("Crown", "Jen")(give("Sack", "Pip")(was)), "Loot the Lair")
+    assert [entry.heading for entry in for_players(whole).journal] == ["Haul"]

@@ -78,7 +78,7 @@ def test_a_light_purse_draws_on_the_fund_or_owes_and_later_settles():
     to = whole.by_name["B"].id
     with pytest.raises(TooLight) as refusal:
         purse.pay(whole, means(whole, "A"), 20, to)
-    assert [one.name for one in refusal.value.funds] == ["Fund"]
+    assert [title.partition(" (")[0] for title, _ in ways_to_pay(refusal.value, credit=None)] == ["Draw on Fund"]
     assert [one.cash for one in purse.pay(whole, means(whole, "A", "Fund"), 20, to).carriers] == [0, 20, 135, 900]
     owing = roster.rename(purse.pay(whole, means(whole, "A", on_credit=True), 20, to), to, "Jen")
     [debt] = party_file.loads(party_file.dumps(owing)).by_name["A"].debts
@@ -304,7 +304,7 @@ def test_a_beast_may_draw_on_any_character():
     whole = party({"kind": "animal"}, {"kind": "stash", "rig": coins(gp=9)}, *[{"rig": coins(gp=9)}] * 4)
     with pytest.raises(purse.TooLight) as short:
         purse.pay(whole, purse.Means(whole.carriers[0].id), 5)
-    assert [means.fund for _, means in ways_to_pay(whole, short.value)] == [*list(whole.by_id)[1:], None]
+    assert [means.fund for _, means in ways_to_pay(short.value)] == [*list(whole.by_id)[1:], None]
 
 
 @pytest.mark.parametrize("where", ["second pouch", "rig", "chest", "dropped"])

@@ -261,3 +261,9 @@ def test_a_preview_follows_only_the_keyboards_focus(open_window, reason):
         page.legs.setFocus()
         widget.setFocus(reason)
         assert bool(controller.ghost_of(controller.judge.all()[0])) == (reason == Qt.FocusReason.TabFocusReason)
+
+
+def test_provision_says_who_pays_what(open_window, qtbot):
+    rich, poor = ({"rig": [GOLD | {"quantity": count}]} for count in (20, 1))
+    user = open_window(party(rich, poor, {}, ruleset="srd5", journey=[{"days": 6, **LUSH}]))
+    assert provisioning(user, qtbot).status.detail.text().endswith("A pays 8 gp, B pays 1 gp.")

@@ -133,9 +133,9 @@ def test_the_funds_share_is_the_funds_wherever_it_lies(hauled):
     dialog.things.setCurrentItem(dialog.things.topLevelItem(2))
     dialog.claimant.activated.emit(dialog.claimant.findText("Party fund"))
     dialog.accept()
-    now, fund = hauled.controller.party, who(hauled, "Party fund")
+    now = hauled.controller.party
     assert hauled.controller.carrier.name == "Ada"
-    assert [(one.name, purse.backing(now, one.id, fund.id)) for one in purse.funds(now, who(hauled, "Bo").id)] == [
+    assert [(now.by_id[key].name, amount) for key, amount in purse.funds(now, who(hauled, "Bo").id).items()] == [
         ("Party fund", Fraction("37.33")),
         ("Mule", 18),
     ]

@@ -322,7 +322,7 @@ def test_a_character_pays_for_what_is_bought_for_a_beast(open_window):
     user.controller.show_beside(who(user, "Store").id)
     user.settle()
     user.drop(user.pick_up("Tent"), user.member("Mule"))
-    assert user.window.toast.choices[0].text() == "Instead: Draw on Ada (10 gp)"
+    assert user.window.toast.choices[0].text() == "Draw on Ada (10 gp)"
     user.window.toast.choices[0].click()
     assert (cash(user, "Ada"), who(user, "Mule").goods, who(user, "Mule").debts) == ([8], 2, ())
 
@@ -367,3 +367,28 @@ def test_the_partys_cash_is_never_rounded_up(open_window, cash, shown):
     coins = item("Copper coin", "coin", value="0.01", quantity=int(Fraction(cash) * 100))
     user = open_window(party({"rig": [coins]}))
     assert user.window.findChild(PartyPane).cash_button.text() == shown
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_fund_pays_its_own_bill_first_and_then_anyone_may_help(open_window, step):
+    mule = {"name": "Mule", "kind": "animal", "rig": [gold(30)]}
+    user = open_window(party({"name": "Pip", "rig": [gold(3)]}, {"name": "Ada", "rig": [gold(40)]}, mule))
+    dialog = opened(user, "trade")
+    for name, wanted in [("Pip", "2 longsword"), ("Mule", "44 rations")][::step]:
+        choose(dialog.customer, who(user, name).id)
+        user.type(wanted + "\n")
+    assert dialog.offers[0].text() == "Draw on Mule (8 gp)"
+    dialog.offers[0].click()
+    assert [button.text() for button in dialog.offers] == ["Draw on Ada (40 gp)", "Note a debt of 19 gp"]
+    dialog.offers[0].click()
+    assert cash(user, "Pip", "Ada", "Mule") == [0, 21, 0]
+    assert user.controller.party.journal[-1].title == "Shopping (Mule, Ada paid for Pip)"
+
+
+def test_ways_to_settle_lie_on_one_panel_and_nothing_is_no_payment(open_window):
+    mule = {"name": "Mule", "kind": "animal", "debts": [{"amount": 20}]}
+    user = open_window(party(mule, *({"name": name, "rig": [gold(40)]} for name in HEROES)))
+    user.choose("debts", "Mule owes 20 gp")
+    toast = user.window.toast
+    assert [one.text() for one in toast.choices] == [f"Draw on {name} (40 gp)" for name in HEROES]
+    assert all(one.parent() is toast and toast.rect().contains(one.geometry()) for one in toast.choices)

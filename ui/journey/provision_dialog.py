@@ -167,8 +167,8 @@ class ProvisionDialog(QDialog):
         try:
             paid = bill.paid(plan.party, self._cost(plan), self.form.payer.currentData(), self._members(plan.party))
             self.after = editing.followed(self._before, paid)
-            if debt := bill.owed(paid) - bill.owed(plan.party):
-                notes.append(f"The purses lack {money(debt)}, which is noted as a debt.")
+            if paid is not plan.party:
+                notes.append(bill.who_pays(plan.party, paid, self._cost(plan)))
         except Refused as refusal:
             notes.append(f"{refusal}.")
         self._list(plan, Judge(self.after or plan.party))

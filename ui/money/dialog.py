@@ -62,6 +62,8 @@ class MoneyDialog(QDialog):
         super().__init__(parent)
         self.controller, self.backing = controller, Backing()
         self._planned: Plan | None = None
+        # The names of those whose own purses are too light.
+        self._short: list[str] = []
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.outcome = plain.label(wrap=True)
@@ -89,6 +91,7 @@ class MoneyDialog(QDialog):
 
     def look_ahead(self, *_: object) -> None:
         """An offer that was taken holds only for the question as it then stood."""
+        self._short = []
         self._try(Backing())
 
     def _try(self, backing: Backing) -> None:
@@ -116,13 +119,15 @@ class MoneyDialog(QDialog):
         """All that is lacking, and what could be done. The refusal knows only of the first payment that failed."""
         party, text = self.controller.party, self.controller.units.money.text
         self.backing = self.backing._replace(on_credit=True)
-        lacking = shortfalls(party, self.plan().after.party)
+        lacking = shortfalls(party, left := self.plan().after.party)
+        if not self.backing.drawn_on:
+            self._short = list(lacking)
         if (whole := sum(lacking.values())) == short.lacking:
-            return str(short), ways_to_pay(party, short)
+            return str(short), ways_to_pay(short, left)
         told = [f"{name} needs {text(amount)} more" for name, amount in lacking.items()]
         told[_MOST_NAMED:] = ["others are short too"] * (len(told) > _MOST_NAMED)
         words = ", ".join(told) + f": {text(whole)} in all" * (len(told) > 1)
-        return words, ways_to_pay(party, short, credit=f"Note all {text(whole)} as debts")
+        return words, ways_to_pay(short, left, credit=f"Note all {text(whole)} as debts")
 
     def _show_offers(self, ways: list[tuple[str, Means]]) -> None:
         while self.offers:
@@ -130,7 +135,7 @@ class MoneyDialog(QDialog):
             button.deleteLater()
         for title, means in ways:
             self.offers.append(button := QPushButton(plain.menu_text(title, 60), autoDefault=False))
-            button.clicked.connect(partial(self._take, Backing(means.fund, means.on_credit)))
+            button.clicked.connect(partial(self._take, Backing(means.fund, means.on_credit, means.helpers)))
             button.setMinimumWidth(theme.px(405))
             self._offer_column.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
             button.show()
@@ -139,12 +144,17 @@ class MoneyDialog(QDialog):
         self._try(backing)
         self.accept()
 
+    def _help_given(self, party: Party) -> str:
+        """For the journal, whose lines say only whose coins went. Its titles are read by the players."""
+        ends = [party.by_id[key] for key in self.backing.drawn_on], [party.by_name[name] for name in self._short]
+        givers, takers = (", ".join([one.name for one in end if not one.hidden][:_MOST_NAMED]) for end in ends)
+        return f" ({givers} paid for {takers})" if givers and takers else ""
+
     def accept(self) -> None:
-        plan = self._planned
-        if (
-            plan
-            and self.controller.apply(plan.title, plan.after.party, plan.shown.id if plan.shown else None) is not None
-        ):
+        if not (plan := self._planned):
+            return
+        title = plan.title + self._help_given(plan.after.party)
+        if self.controller.apply(title, plan.after.party, plan.shown.id if plan.shown else None) is not None:
             self.controller.say(f"{plan.title}. {plan.outcome.splitlines()[0]}" if plan.outcome else plan.title)
             super().accept()
 

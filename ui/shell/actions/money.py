@@ -156,7 +156,8 @@ class MoneyActions:
         try:
             controller.apply(title, purse.settle(controller.party, means, debt), news=title)
         except TooLight as short:
-            refuse_with_offers(controller, short, partial(self._settle, debt), credit="Pay what there is")
+            credit = "Pay what there is" if short.lacking < debt.amount else None
+            refuse_with_offers(controller, short, partial(self._settle, debt), credit=credit)
         except Refused as refusal:
             controller.refuse(str(refusal))
 
