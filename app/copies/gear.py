@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from typing import Literal
 
 from app.copies.conflicts import Conflict, Referee
+from app.copies.deals import Purse
 from app.copies.handing_out import Return
 from app.copies.journals import Journals, Undoing
 from app.copies.lots import Lot, Tracer
@@ -164,12 +165,17 @@ class GearMerger:
             return
         is_cash = item.category == "coin" and item.value and not item.value % purse.money_of(self._start).least
         if is_cash and old.spot.carrier in self._start.by_id:
-            owner = self._base.owner_of(old)
-            self._purses.add((self._names[old.spot.carrier], self._names[owner.id] if owner else ""), -item.value * due)
+            self._purses.add(giver := self._purse_of(self._base, old), -item.value * due)
+            if new:
+                self._purses.gave(giver, self._purse_of(self._copy, new), item.value * due)
         elif not self._wins(lot, old, due, around):
             return
         if new and (due := lot.units - sum(one.quantity for one in lot.truth)):
             lot.truth.append(item.evolve(id=new_id(), quantity=due, contents=(), owner=self._owner(item)))
+
+    def _purse_of(self, side: Party, row: Located) -> Purse:
+        owner = side.owner_of(row)
+        return self._names[row.spot.carrier], self._names[owner.id] if owner else ""
 
     def _wins(self, lot: Lot, old: Located, due: int, around: Container[str]) -> bool:
         """Whether the player's side stands. The loser's moves are undone, with whatever was paid in them."""

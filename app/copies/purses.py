@@ -19,10 +19,21 @@ class Purses:
         self._start, self._journals, self._referee = start, journals, referee
         # What each has coming: by its carrier's id, and whether it is the party's coins on a character.
         self._due: dict[tuple[str, bool], Exact] = defaultdict(int)
+        # By giver: who got how much of coins that were no longer there.
+        self._gifts: dict[tuple[str, bool], list[tuple[Purse, Exact]]] = defaultdict(list)
+
+    def _key(self, names: Purse) -> tuple[str, bool] | None:
+        holder = self._start.by_name.get(names[1] or names[0])
+        return (holder.id, not names[1] and holder.kind == "character") if holder else None
 
     def add(self, names: Purse, amount: Exact) -> None:
-        if holder := self._start.by_name.get(names[1] or names[0]):
-            self._due[holder.id, not names[1] and holder.kind == "character"] += amount
+        if key := self._key(names):
+            self._due[key] += amount
+
+    def gave(self, giver: Purse, taker: Purse, amount: Exact) -> None:
+        """So that it can go back even if no journal tells of it."""
+        if key := self._key(giver):
+            self._gifts[key].append((taker, amount))
 
     def settle(self, party: Party) -> Party:
         paid, owed = self._journals.undone()
@@ -61,16 +72,23 @@ class Purses:
     def _cover(self, party: Party, key: tuple[str, bool], lacking: Exact) -> Party:
         """With a debt; or else the player's gifts of it go back, and the rest is let go."""
         name, rest, gifts = self._start.by_id[key[0]].name, lacking, []
-        names, spare = (name, "" if key[1] else name), dict[str, Exact]()
+        names, spare = (name, "" if key[1] else name), dict[tuple[str, bool], Exact]()
         for leg in reversed(self._journals.theirs):
             event = self._journals.left(leg)
             taker = self._start.by_name.get(event.purses[1]) if event.is_cash and event.kind == "handed" else None
             if taker and taker.id in party.by_id and event.purses[0] == names[1] != taker.name:
-                has = spare.setdefault(taker.name, self._has(party, (taker.id, False)))
+                has = spare.setdefault((taker.id, False), self._has(party, (taker.id, False)))
                 if (part := min(rest, event.value, has)) > 0:
                     gifts.append((leg, taker.name, part))
-                    rest, spare[taker.name] = rest - part, has - part
-        back = tuple((taker, -part) for _, taker, part in gifts)
+                    rest, spare[taker.id, False] = rest - part, has - part
+        untold, is_told = [], any(leg.event.is_cash and name in leg.event.names for leg in self._journals.theirs)
+        for given, amount in () if is_told else self._gifts[key]:
+            if (other := self._key(given)) and other != key and other[0] in party.by_id:
+                has = spare.setdefault(other, self._has(party, other))
+                if (part := min(rest, amount, has)) > 0:
+                    untold.append((given, part))
+                    rest, spare[other] = rest - part, has - part
+        back = (*((taker, -part) for _, taker, part in gifts), *((one[1] or one[0], -part) for one, part in untold))
         conflict = Conflict("overspent", f"overspent {key}", name, tidy(rest), lacking, refunds=(back, ()))
         self._due[key] += lacking
         text = purse.money_of(party).text
@@ -81,6 +99,8 @@ class Purses:
         for leg, taker_name, part in gifts:
             self._journals.take_back(leg, part)
             self.add((taker_name, taker_name), -part)
+        for given, part in untold:
+            self.add(given, -part)
         if rest:
             self._journals.note(f"{name} overspent by {text(rest)}, which was let go.", cash_event(names, rest))
         return party

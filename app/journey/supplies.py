@@ -1,6 +1,6 @@
 """Who needs what, what there is of it, and how long that lasts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
@@ -83,6 +83,15 @@ def stores(party: Party, carriers: Iterable[Carrier]) -> list[Store]:
     found = [store for one in carriers for store in _with_them(party, one)]
     has_lamp = any("lamp" in store.row.item.tags for store in found)
     return [store for store in found if store.row.item.provides and (has_lamp or "fuel" not in store.row.item.tags)]
+
+
+def run_out(before: Party, after: Party, carrier_ids: Collection[str]) -> str:
+    """ "food or water": what these had between them, and no longer have."""
+    had, has = (
+        {supply for store in stores(side, map(side.by_id.__getitem__, carrier_ids)) for supply in store.holds}
+        for side in (before, after)
+    )
+    return " or ".join(supply for supply in SUPPLIES if supply in had - has)
 
 
 def _with_them(party: Party, carrier: Carrier) -> list[Store]:

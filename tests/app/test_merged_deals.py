@@ -367,3 +367,13 @@ def test_after_any_evening_of_shopping_the_books_balance(seed):
         assert len(secrets(after, name)) + len(gone) == len(secrets(whole, name))
         marked = f"{thing} (has a secret)", "(1 with a secret)"
         assert not gone or any(mark in line for line in listed(whole, copy, theirs) for mark in marked)
+
+
+def test_coins_that_both_sides_gave_away_are_not_doubled_though_no_journal_tells_of_it():
+    def given(whole, taker):
+        return moves.move(whole, [whole.by_name["Cole"].rig[0].id], Spot(whole.by_name[taker].id, "rig"))
+
+    start = town()
+    ours = given(start, "Ada")
+    after = merge(ours, take_back(ours, given(hand_out(start), "Bram"))).party
+    assert [after.by_name[name].cash for name in PEOPLE] == [200, 100, 0]

@@ -106,12 +106,13 @@ def is_fair(before, after, terms, income=0):
 
 
 def goods_and_cash(party):
-    """Coins count by their value, since a merge may have to make change."""
+    """Coins count by their value, since a merge may have to make change; and less debts, which it may run up."""
     rows = (found.item for one in party.carriers for found in one.index.values())
     counts = Counter()
     for item in rows:
         name, each = ("cash", item.value) if item.category == "coin" else (item.name, 1)
         counts[name] += item.quantity * each
+    counts["cash"] -= sum(debt.amount for one in party.carriers for debt in one.debts)
     return +counts
 
 

@@ -171,3 +171,10 @@ def test_whom_no_move_can_help_is_lightened_in_one_click(qtbot, window):
     qtbot.mouseClick(dialog.proposal.lighten, LEFT)
     assert planned(qtbot, dialog).status.headline.text() == "Leaves 1 gp behind, in 1 move"
     assert dialog.form.subject.currentText() == "Pip & Co" and not dialog.proposal.lighten.isVisible()
+
+
+def test_a_plan_says_that_it_leaves_the_last_of_a_supply(qtbot, window):
+    rig = [item("Rations", weight=2, provides={"food": 1}), item("Idol", weight=34, value=500, pinned=True)]
+    dialog = open_autopack(Controller(party({"rig": rig})), window)
+    dialog.form.kinds.button(LIGHTEN).click()
+    assert planned(qtbot, dialog).status.detail.text().startswith("It leaves no food. ")

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
 
 from app.autopack import Plan
 from app.autopack.request import is_idle
+from app.journey.supplies import run_out
 from app.session.controller import Controller
 from ui.autopack.form import QuestionForm
 from ui.autopack.proposal import Proposal
@@ -25,6 +26,13 @@ _PERSONAL = (
     " coins. Containers, and what is pinned, held, worn or in a holder, always stay put."
 )
 _STALE = "The party has changed since this plan was made."
+
+
+def _supplies_lost(plan: Plan) -> str:
+    """Of which those who leave something on the ground have none afterwards."""
+    before, after = plan.before, plan.party
+    leavers = [one.id for one in before.carriers if one.dropped != after.by_id[one.id].dropped]
+    return run_out(before, after, leavers) if plan.left else ""
 
 
 class AutopackDialog(QDialog):
@@ -108,7 +116,10 @@ class AutopackDialog(QDialog):
         if self.stale:
             self.status.say("Out of date", _STALE)
         elif self.plan:
-            self.status.say(self.plan.headline(self._units), self.plan.quality(self._units), settled=True)
+            detail = self.plan.quality(self._units)
+            if gone := _supplies_lost(self.plan):
+                detail = f"It leaves no {gone}. {detail}"
+            self.status.say(self.plan.headline(self._units), detail, settled=True)
         self.setWindowTitle(f"Auto-pack, under {self._controller.ruleset.title}")
         self.self_propelled.setVisible(any(map(is_idle, self._party.carriers)))
         current = self.plan is not None and not self.stale

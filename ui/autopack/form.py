@@ -24,7 +24,7 @@ _QUESTIONS = (
     ("&Haul", "Takes the most value that can be carried out of a stash. The party keeps all that it has.", "&From"),
     (
         "&Lighten",
-        "Gets one carrier down to a level by leaving the least value, and spares their last food, water and light.",
+        "Gets one carrier down to a level by leaving what would be missed least.",
         "&For",
     ),
 )

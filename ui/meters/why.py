@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
 
-from app.journey.supplies import stores
+from app.journey.supplies import run_out
 from app.session import advice, links
 from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
@@ -145,11 +145,8 @@ class WhyList(PaneList):
         before, after = self._controller.judge, way.after
         if way.kind == "hand over" and after[key].standing > before[key].standing:
             return f" (makes it {after[key].label})"
-        had, has = (
-            {supply for store in stores(one.party, [one[key].carrier]) for supply in store.holds}
-            for one in (before, after)
-        )
-        return f" (leaves no {' or '.join(sorted(had - has))})" if had - has else ""
+        gone = run_out(before.party, after.party, [key])
+        return f" (leaves no {gone})" if gone else ""
 
     def _way_title(self, way: advice.Way) -> str:
         party = self._controller.party
