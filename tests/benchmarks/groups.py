@@ -46,6 +46,7 @@ def time_campaign(user, size):
     report(
         f"Find keystroke, {size}",
         measure(painted(user, lambda: window.toolbar.find_field.setText(next(queries))), 20, clock=CLOCK),
+        16,
     )
 
 

@@ -159,7 +159,7 @@ def navigation(user, size, slack):
         user.settle()
 
     switch = painted(user, lambda: controller.switch_ruleset(next(order)))
-    report(f"Ruleset switch, nothing cached, {size}", measure(switch, 14, forget_verdicts), 50 if slack == 1 else None)
+    report(f"Ruleset switch, nothing cached, {size}", measure(switch, 14, forget_verdicts), 50 if slack == 1 else 16)
 
 
 def big_catalogue(user, rng):
