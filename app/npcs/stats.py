@@ -102,10 +102,8 @@ def borrowed(body: Carrier, ruleset: AnyRuleset) -> Carrier:
         return body
     given, average, found = ruleset.given_stats(body), shared_build("average"), dict[str, Any]()
     for key, label in labels(ruleset.stats_model).items():
-        usual, names = (
-            ruleset.stats_model.model_fields[key].default,
-            {key, label.title.casefold(), label.short.casefold()},
-        )
+        usual = ruleset.stats_model.model_fields[key].default
+        names = {key, label.title.casefold(), label.short.casefold()}
         if key in given or not given.keys().isdisjoint(label.replaces) or label.counter or label.unit:
             continue
         # A role may call it as the board does: STR.
