@@ -62,8 +62,8 @@ class Event(NamedTuple):
 
 class Entry(Frozen):
     id: Id = Field(default_factory=new_id)
-    # Local time, to the minute.
-    at: Annotated[str, Field(pattern=r"^(\d{4}-\d\d-\d\d( \d\d:\d\d)?)?$")] = ""
+    # Local time. The seconds are not shown, and keep a merged journal in order.
+    at: Annotated[str, Field(pattern=r"^(\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?)?$")] = ""
     kind: Literal["edit", "session", "note", "total"] = "edit"
     title: Text = ""
     events: tuple[Event, ...] = ()
@@ -71,6 +71,10 @@ class Entry(Frozen):
     unseen: tuple[Text, ...] = ()
     # For the GM alone.
     private: bool = False
+
+    @property
+    def minute(self) -> str:
+        return self.at[:16]
 
     @property
     def is_bookkeeping(self) -> bool:

@@ -31,7 +31,7 @@ def run(options: argparse.Namespace) -> int:
     wanted = reading.Filter(person, options.find, options.money)
     if options.json:
         entries = [
-            {"at": entry.at, "kind": entry.kind, "title": entry.title, "events": [one._asdict() for one in events]}
+            {"at": entry.minute, "kind": entry.kind, "title": entry.title, "events": [one._asdict() for one in events]}
             for entry in party.journal
             if (events := wanted.events(entry)) is not None
         ]

@@ -10,6 +10,15 @@ from models.item import Item
 from models.numbers import Exact
 
 
+class Refund(NamedTuple):
+    """What undoing one side of a conflict does to the purses."""
+
+    # What each is better off by, by name, in coins and debts together.
+    amounts: tuple[tuple[str, Exact], ...] = ()
+    # Where no entry has the price, it is by the shop's `terms`, or `unknown`.
+    basis: Literal["journal", "terms", "unknown"] = "journal"
+
+
 class Conflict(NamedTuple):
     """`lost` and `handed` units are not there to go; both sides `altered` a field; carriers `left` or are `absent`."""
 
@@ -23,18 +32,21 @@ class Conflict(NamedTuple):
     theirs: Any = ""
     units: int = 0
     field: str = ""
-    # What each is better off by, by name, if the GM's side stands, and if the player's does.
-    refunds: tuple[tuple[tuple[str, Exact], ...], ...] = ((), ())
+    # If the GM's side stands, and if the player's does.
+    refunds: tuple[Refund, Refund] = (Refund(), Refund())
+    # In the copy: who bought it, if anyone did, and whether it ended by being sold.
+    buyer: str = ""
+    is_sold: bool = False
 
 
 class Referee:
     """Notes each conflict. The GM's side stands, unless its key is among `theirs`."""
 
     def __init__(self, theirs: Container[str]) -> None:
-        self.conflicts, self.theirs = list[Conflict](), theirs
+        self.conflicts, self.theirs = dict[str, Conflict](), theirs
 
     def prefers_theirs(self, conflict: Conflict) -> bool:
-        self.conflicts.append(conflict)
+        self.conflicts[conflict.key] = conflict
         return conflict.key in self.theirs
 
     def fields(self, ours: Item | Carrier, base: Frozen, theirs: Frozen, names: tuple[str, ...]) -> dict[str, Any]:

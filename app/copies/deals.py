@@ -32,6 +32,8 @@ class Deal(NamedTuple):
     prices: dict[int, Exact]
     # Who was paid for each sale, if that is known.
     sellers: dict[int, Purse]
+    # Whether no entry has its sum, so that its prices are only the shops' terms.
+    is_estimate: bool = False
 
     def bills(self, least: Exact) -> dict[tuple[str, bool], Exact]:
         """By customer, and whether they bought. A part of the smallest coin goes to the shop."""
@@ -50,7 +52,11 @@ class Deal(NamedTuple):
         amount = sum(self.bills(least).values()) - sum(after.bills(least).values())
         if not amount:
             return after
-        shares = self._payers(event.target, amount, party) if amount > 0 else self._payees(at, amount, least)
+        if self.is_estimate:
+            customer = event.target if amount > 0 else event.source
+            shares = [((customer, customer), amount)]
+        else:
+            shares = self._payers(event.target, amount, party) if amount > 0 else self._payees(at, amount, least)
         for purse, share in shares:
             for debt in (key for key in after.owed if key[0] == purse[1] and share > 0):
                 after.owed[debt] -= (part := min(share, after.owed[debt]))
@@ -104,6 +110,30 @@ def _shared(amount: Exact, weights: Mapping[Purse, Exact], least: Exact) -> Iter
         amount, rest = amount - share, rest - weight
 
 
+def _by_name(*sides: Party) -> dict[str, Item]:
+    return {row.item.name: row.item for side in sides for one in side.carriers for row in one.index.values()}
+
+
+def _price(event: Event, terms: Shop, items: Mapping[str, Item], *, sold: bool) -> Exact:
+    rate = terms.rate(items.get(event.thing) or Item(name=GEAR), buying=sold)
+    return divide(event.value, event.units) * (-rate if sold else rate)
+
+
+def estimate(events: dict[int, Event], base: Party, *sides: Party) -> Deal:
+    """For moves that were folded into a total, or are in no journal. Whose money has not changed paid nothing."""
+    shops = {one.name: one.shop for side in (base, *sides) for one in side.carriers if one.shop}
+    pairs = ((base.by_id.get(one.id), one) for side in sides for one in side.carriers)
+    payers = {new.name for old, new in pairs if not old or (old.cash, old.debts) != (new.cash, new.debts)}
+    at_shops = {at: one for at, one in events.items() if (one.source in shops) != (one.target in shops)}
+    items, prices = _by_name(base, *sides) if at_shops else {}, dict[int, Exact]()
+    for at, event in at_shops.items():
+        sold = event.target in shops
+        shop, customer = (event.target, event.source) if sold else (event.source, event.target)
+        if is_goods(event) and event.units and customer in payers:
+            prices[at] = _price(event, shops[shop], items, sold=sold)
+    return Deal(events, {}, {}, prices, {}, is_estimate=True)
+
+
 def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
     """An entry has its sum and no prices, so these are by whichever shop's terms, now or then, come nearest to it."""
     deal = Deal({}, defaultdict(int), defaultdict(int), {}, {})
@@ -126,7 +156,7 @@ def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
     # Coins in a bag that is traded go at their value.
     coins = sum(one.value * (1 if one.target in outside else -1) for one in crossing.values() if one.is_cash)
     net = sum(deal.paid.values()) + sum(deal.owed.values()) + coins
-    rows = {row.item.name: row.item for side in (party, base) for one in side.carriers for row in one.index.values()}
+    items = _by_name(party, base)
     for at, one in goods.items():
         bearer = base.by_name.get(one.source)
         for row in (row for row in bearer.index.values() if row.item.name == one.thing) if bearer else ():
@@ -134,12 +164,8 @@ def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
             deal.sellers[at] = (owner.name, owner.name) if owner else (one.source, "")
 
     def priced(terms: Shop) -> Deal:
-        def price(event: Event) -> Exact:
-            sold = event.target in outside
-            rate = terms.rate(rows.get(event.thing) or Item(name=GEAR), buying=sold)
-            return divide(event.value, event.units) * (-rate if sold else rate)
-
-        return deal._replace(prices={at: each for at, one in goods.items() if (each := price(one))})
+        prices = ((at, _price(one, terms, items, sold=one.target in outside)) for at, one in goods.items())
+        return deal._replace(prices={at: each for at, each in prices if each})
 
     def gap(one: Deal) -> Exact:
         return net - sum(one.bills(least).values())

@@ -11,7 +11,7 @@ from app.copies.lots import Lot, Tracer
 from app.copies.purses import Purses
 from app.copies.rows import Rows
 from app.copies.whereabouts import Whereabouts, is_marked
-from app.trade import purse, shops
+from app.trade import purse
 from models import progress
 from models.carrier import Located, Spot
 from models.categories import MAY_HOLD
@@ -19,9 +19,8 @@ from models.changes import ALTERABLE, Change
 from models.edits import uses
 from models.ids import new_id
 from models.item import PARTY, Item
-from models.numbers import LARGEST, Exact
+from models.numbers import LARGEST
 from models.party import Party
-from models.traits import Uses
 
 
 class GearMerger:
@@ -39,15 +38,21 @@ class GearMerger:
         self._left_be: set[Lot] = set()
 
     def run(self, changes: Sequence[Change]) -> tuple[Party, list[Lot]]:
-        """Stacks are all drawn on, in the order of the journal, before anything is put down."""
+        """Stacks are all drawn on, in the order of the journal, before any is altered or anything put down."""
         lots = Tracer(self._back, self._names, self._where.plain).run(changes, self._journals.theirs)
         self._lots = {lot: at for at, lot in enumerate(lots)}
-        for change in progress.each(changes, "Merging what was altered"):
-            if change.kind == "altered" and change.before and change.before.item.id == change.item.id:
-                self._alter(change.before, change.item)
+        altered = [
+            (key, one.before.item, one.item)
+            for one in changes
+            if one.kind == "altered" and one.before and one.before.item.id == one.item.id
+            for key in self._stack_of(one.before)
+        ]
         for lot in progress.each(lots, "Merging what was taken"):
             if lot.before and lot.item.stacks:
                 self._draw(lot, lot.before)
+        for key, old, new in progress.each(altered, "Merging what was altered"):
+            if found := self._rows.find(key):
+                self._rows.replace(self._altered(found.item, old, new))
         # In the order of the copy, so that a bag is there before what goes into it, and a row before what joins it.
         order = {key: at for at, key in enumerate(key for one in self._copy.carriers for key in one.index)}
         arriving = [(lot, lot.after) for lot in lots if lot.after]
@@ -115,12 +120,8 @@ class GearMerger:
     # Units.
 
     def _gain(self, units: int, row: Located) -> None:
-        if row.spot.carrier not in self._start.by_id:
-            return
-        item, was = (
-            row.item.evolve(quantity=units, contents=(), owner=self._owner(row.item)),
-            self._base.find(row.item.id),
-        )
+        item = row.item.evolve(quantity=units, contents=(), owner=self._owner(row.item))
+        was = self._base.find(item.id)
         own = self._rows.find(self._where.stack(item.id)[0], row.spot.carrier) if was else None
         # A ring that is bought does not take on the secret of the one that it lies with.
         if own and own.item.stacks and not own.item.secret and own.item.quantity + units <= LARGEST:
@@ -132,8 +133,9 @@ class GearMerger:
         return item.owner if item.owner == PARTY or item.owner in self._start.by_id else None
 
     def _is_traded(self, lot: Lot) -> bool:
+        is_priced = any(self._journals.price(leg) for leg in lot.path if leg.entry)
         ends = (self._start.by_id.get(row.spot.carrier) for row in (lot.before, lot.after) if row)
-        return self._journals.is_priced(lot.path) or sum(bool(one and one.shop) for one in ends) == 1
+        return is_priced or sum(bool(one and one.shop) for one in ends) == 1
 
     def _is_left_be(self, lot: Lot, old: Located) -> bool:
         """It stays, or goes with its bag. Coins, and what is sold in a bag, have to be counted out."""
@@ -188,17 +190,20 @@ class GearMerger:
         holders, ours = self._where.elsewhere(old, source, due)
         kind: Literal["lost", "handed"] = "handed" if new else "lost"
         to = self._names[new.spot.carrier] if new else ""
-        untold = (
-            self._untold(old, [(new.spot.carrier, due)] if new else []),
-            self._untold(old, [(key, units) for key, _, units in holders]),
+        bought = (leg.event.target for leg in lot.path if self._journals.price(leg) > 0)
+        conflict = Conflict(
+            kind,
+            f"{kind} {item.id} {self._lots[lot]}",
+            item.name,
+            self._names[holders[0][0]] if holders else "",
+            to,
+            due,
+            refunds=(self._journals.refund(theirs), self._journals.refund(ours)),
+            buyer=next(bought, ""),
+            is_sold=bool(lot.path) and self._journals.price(lot.path[-1]) < 0,
         )
-        refunds = tuple((*self._journals.refunds(one), *more) for one, more in zip((theirs, ours), untold, strict=True))
-        has = self._names[holders[0][0]] if holders else ""
-        key = f"{kind} {item.id} {self._lots[lot]}"
-        wins = self._referee.prefers_theirs(Conflict(kind, key, item.name, has, to, due, refunds=refunds))
+        wins = self._referee.prefers_theirs(conflict)
         self._journals.undo(ours if wins else theirs)
-        for name, amount in untold[wins]:
-            self._purses.add((name, name), amount)
         if not wins:
             fate = f"go to {to}" if to else "be used or sold"
             self._journals.note(f"{item.name} ×{due:,} was no longer there to {fate}.")
@@ -208,18 +213,6 @@ class GearMerger:
             lot.truth += self._take([one for one in rows if one not in around], units)
             self._where.reclaim(item, holder, units)
         return wins
-
-    def _untold(self, row: Located, takers: list[tuple[str, int]]) -> list[tuple[str, Exact]]:
-        """No journal has an NPC's dealings with a shop, so their refund is by its terms."""
-        party, giver, refunds = self._start, self._start.by_id.get(row.spot.carrier), []
-        for key, units in takers:
-            taker, goods = party.by_id[key], [row.item.evolve(quantity=units, contents=())]
-            if giver and not party.is_ours(giver) and not party.is_ours(taker):
-                if giver.shop and not taker.shop:
-                    refunds.append((taker.name, shops.bill(party, giver.shop, goods)))
-                elif taker.shop and not giver.shop:
-                    refunds.append((giver.name, -shops.bill(party, taker.shop, goods, buying=True)))
-        return refunds
 
     def _clear_away(self, row: Located) -> None:
         """A stack that has gone from its place leaves no lookalike there that had run out."""
@@ -242,25 +235,25 @@ class GearMerger:
             spot = spot if around.isdisjoint(self._sources(old)) else Spot(taker, "rig")
             self._draw(lot, old, around)
         if taker in self._start.by_id and lot not in self._left_be:
-            taken = lot.truth if lot.is_one_row else [self._altered(one, old.item, new.item) for one in lot.truth]
+            # What does not stack was altered where it lay.
+            is_done = lot.is_one_row and not old.item.stacks
+            taken = lot.truth if is_done else [self._altered(one, old.item, new.item) for one in lot.truth]
             there = self._rows.find(spot.container or "", taker)
             self._put(taken, new, spot._replace(place=there.spot.place) if there else spot._replace(container=None))
 
     # Fields.
 
-    def _alter(self, old: Located, new: Item) -> None:
+    def _stack_of(self, old: Located) -> list[str]:
+        """The GM's rows that take on what the player altered in this one."""
         row = self._rows.find(old.item.id) or next(filter(None, map(self._rows.find, self._sources(old))), None)
-        for one in filter(None, map(self._rows.find, self._where.stack(row.item.id) if row else ())):
-            item = self._altered(one.item, old.item, new)
-            if (item.category in MAY_HOLD or not item.contents) and (item.stacks or item.quantity == 1):
-                self._rows.replace(item)
+        return self._where.stack(row.item.id) if row else []
 
     def _altered(self, ours: Item, base: Item, theirs: Item) -> Item:
         """Uses add as differences, and take the weight along."""
+        item = ours
         if ours.uses and base.uses and theirs.uses and ours.uses != base.uses != theirs.uses:
-            spent = theirs.uses.left - base.uses.left
-            ours, left = uses.with_left(ours, ours.uses.left + spent), base.uses.left
-            theirs = theirs.evolve(
-                weight=base.weight, uses=Uses(left=left, most=base.uses.most, weight=base.uses.weight)
-            )
-        return ours.having(**self._referee.fields(ours, base, theirs.having(owner=self._owner(theirs)), ALTERABLE))
+            item = uses.with_left(ours, ours.uses.left + theirs.uses.left - base.uses.left)
+            theirs = theirs.evolve(weight=base.weight, uses=base.uses)
+        item = item.having(**self._referee.fields(item, base, theirs.having(owner=self._owner(theirs)), ALTERABLE))
+        is_sound = (item.category in MAY_HOLD or not item.contents) and (item.stacks or item.quantity == 1)
+        return item if is_sound else ours

@@ -181,5 +181,5 @@ class Tracer:
             is_used = item.provides or item.category in ("ammunition", "potion")
             kind: Kind = "handed" if start and end else "gained" if end else "consumed" if is_used else "lost"
             event = Event(kind, lot.units, item.name, times(item.value, lot.units), start, end, item.id)
-            lot.path = (*lot.path, Leg("", id(lot), event))
+            lot.path = (*lot.path, Leg.untold(event))
         return lot

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Container
 from typing import NamedTuple
 
-from app.copies.conflicts import Conflict, Referee
+from app.copies.conflicts import Conflict, Referee, Refund
 from app.copies.gear import GearMerger
 from app.copies.handing_out import Return
 from app.copies.journals import Journals
@@ -27,6 +27,8 @@ class Merge(NamedTuple):
     party: Party
     conflicts: list[Conflict]
     lots: list[Lot]
+    # Of each conflict, for the side that stands.
+    refunds: list[Refund]
 
 
 def merge(party: Party, back: Return, theirs: Container[str] = ()) -> Merge:
@@ -53,10 +55,11 @@ class _Merger:
         for carrier in self._change.left:
             self._leave(carrier)
         self._bring_loadouts()
-        for conflict in (one for one in self._referee.conflicts if one.field == "owner"):
-            journals.disallot(conflict.subject, is_ours=conflict.key in self._referee.theirs)
+        conflicts, theirs = list(self._referee.conflicts.values()), self._referee.theirs
+        for conflict in (one for one in conflicts if one.field == "owner"):
+            journals.disallot(conflict.subject, is_ours=conflict.key in theirs)
         after = self.party.having(merged=self._back.merged).evolve(journal=journals.joined(self.party))
-        return Merge(after, self._referee.conflicts, lots)
+        return Merge(after, conflicts, lots, [one.refunds[one.key in theirs] for one in conflicts])
 
     def _alter_carrier(self, key: str) -> None:
         if key not in self.party.by_id:

@@ -1,10 +1,11 @@
 """The money of a merge: refunds for what was overruled, set off against coins that both sides spent."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
-from app.copies.conflicts import Conflict, Referee
+from app.copies.conflicts import Conflict, Referee, Refund
 from app.copies.deals import Purse, cash_event
-from app.copies.journals import Journals
+from app.copies.journals import Journals, Leg
 from app.trade import purse
 from models.carrier import Located
 from models.item import PARTY
@@ -13,16 +14,24 @@ from models.numbers import Exact, tidy
 from models.party import Party
 from models.trade import Debt
 
+# A purse: its carrier's id, and whether it is the party's coins on a character.
+_Key = tuple[str, bool]
+
+
+class _Gift(NamedTuple):
+    taker: Purse
+    amount: Exact
+    leg: Leg | None = None
+
 
 class Purses:
     def __init__(self, start: Party, journals: Journals, referee: Referee) -> None:
         self._start, self._journals, self._referee = start, journals, referee
-        # What each has coming: by its carrier's id, and whether it is the party's coins on a character.
-        self._due: dict[tuple[str, bool], Exact] = defaultdict(int)
-        # By giver: who got how much of coins that were no longer there.
-        self._gifts: dict[tuple[str, bool], list[tuple[Purse, Exact]]] = defaultdict(list)
+        self._due: dict[_Key, Exact] = defaultdict(int)
+        # By giver: gifts of coins that were no longer there.
+        self._untold: dict[_Key, list[_Gift]] = defaultdict(list)
 
-    def _key(self, names: Purse) -> tuple[str, bool] | None:
+    def _key(self, names: Purse) -> _Key | None:
         holder = self._start.by_name.get(names[1] or names[0])
         return (holder.id, not names[1] and holder.kind == "character") if holder else None
 
@@ -33,7 +42,7 @@ class Purses:
     def gave(self, giver: Purse, taker: Purse, amount: Exact) -> None:
         """So that it can go back even if no journal tells of it."""
         if key := self._key(giver):
-            self._gifts[key].append((taker, amount))
+            self._untold[key].append(_Gift(taker, amount))
 
     def settle(self, party: Party) -> Party:
         paid, owed = self._journals.undone()
@@ -52,7 +61,7 @@ class Purses:
                 party = purse.spend(party, _coins(party, holder, is_common), -amount)[0]
         return party
 
-    def _has(self, party: Party, key: tuple[str, bool]) -> Exact:
+    def _has(self, party: Party, key: _Key) -> Exact:
         return purse.worth(_coins(party, *key)) + self._due[key]
 
     def _cancel(self, party: Party, name: str, creditor: str, amount: Exact) -> Party:
@@ -69,38 +78,40 @@ class Purses:
             self._journals.note("Refund of what was repaid on a deal that was overruled", *events)
         return party
 
-    def _cover(self, party: Party, key: tuple[str, bool], lacking: Exact) -> Party:
+    def _gifts_of(self, key: _Key) -> list[_Gift]:
+        """The player's, the latest first: by their journal, if that tells of this one's money at all."""
+        name, legs = self._start.by_id[key[0]].name, [leg for leg in self._journals.theirs if leg.event.is_cash]
+        if not any(name in leg.event.names for leg in legs):
+            return self._untold[key]
+        handed = ((leg, self._journals.left(leg)) for leg in reversed(legs) if leg.event.kind == "handed")
+        return [
+            _Gift((one.target, one.purses[1]), one.value, leg)
+            for leg, one in handed
+            if self._key((one.source, one.purses[0])) == key
+        ]
+
+    def _cover(self, party: Party, key: _Key, lacking: Exact) -> Party:
         """With a debt; or else the player's gifts of it go back, and the rest is let go."""
-        name, rest, gifts = self._start.by_id[key[0]].name, lacking, []
-        names, spare = (name, "" if key[1] else name), dict[tuple[str, bool], Exact]()
-        for leg in reversed(self._journals.theirs):
-            event = self._journals.left(leg)
-            taker = self._start.by_name.get(event.purses[1]) if event.is_cash and event.kind == "handed" else None
-            if taker and taker.id in party.by_id and event.purses[0] == names[1] != taker.name:
-                has = spare.setdefault((taker.id, False), self._has(party, (taker.id, False)))
-                if (part := min(rest, event.value, has)) > 0:
-                    gifts.append((leg, taker.name, part))
-                    rest, spare[taker.id, False] = rest - part, has - part
-        untold, is_told = [], any(leg.event.is_cash and name in leg.event.names for leg in self._journals.theirs)
-        for given, amount in () if is_told else self._gifts[key]:
-            if (other := self._key(given)) and other != key and other[0] in party.by_id:
+        name, rest, going_back = self._start.by_id[key[0]].name, lacking, list[_Gift]()
+        names, spare = (name, "" if key[1] else name), dict[_Key, Exact]()
+        for gift in self._gifts_of(key):
+            if (other := self._key(gift.taker)) and other != key and other[0] in party.by_id:
                 has = spare.setdefault(other, self._has(party, other))
-                if (part := min(rest, amount, has)) > 0:
-                    untold.append((given, part))
+                if (part := min(rest, gift.amount, has)) > 0:
+                    going_back.append(gift._replace(amount=part))
                     rest, spare[other] = rest - part, has - part
-        back = (*((taker, -part) for _, taker, part in gifts), *((one[1] or one[0], -part) for one, part in untold))
-        conflict = Conflict("overspent", f"overspent {key}", name, tidy(rest), lacking, refunds=(back, ()))
+        refund = Refund(tuple((taker[1] or taker[0], -part) for taker, part, _ in going_back))
+        conflict = Conflict("overspent", f"overspent {key}", name, tidy(rest), lacking, refunds=(refund, Refund()))
         self._due[key] += lacking
         text = purse.money_of(party).text
         if self._referee.prefers_theirs(conflict):
             events = cash_event(names, lacking), Event("owed", 0, "", lacking, name)
             self._journals.note(f"{name} overspent by {text(lacking)}, which is now a debt.", *events)
             return purse.owe(party, key[0], Debt(amount=lacking))
-        for leg, taker_name, part in gifts:
-            self._journals.take_back(leg, part)
-            self.add((taker_name, taker_name), -part)
-        for given, part in untold:
-            self.add(given, -part)
+        for taker, part, leg in going_back:
+            self.add(taker, -part)
+            if leg:
+                self._journals.take_back(leg, part)
         if rest:
             self._journals.note(f"{name} overspent by {text(rest)}, which was let go.", cash_event(names, rest))
         return party

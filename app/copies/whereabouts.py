@@ -4,11 +4,13 @@ from collections import Counter
 from functools import cached_property
 
 from app.copies.deals import is_goods
-from app.copies.journals import Journals, Undoing
+from app.copies.journals import Journals, Leg, Undoing
 from app.copies.rows import Rows
 from models.carrier import Located
 from models.edits.secrets import lookalikes
 from models.item import Item
+from models.journal import Event
+from models.numbers import times
 from models.party import Party
 
 
@@ -69,7 +71,9 @@ class Whereabouts:
         for sign, side in ((1, self._party), (-1, self._base)):
             for row in (row for one in side.carriers if one.id in self._base.by_id for row in one.index.values()):
                 units[row.item.name] += sign * row.item.quantity
-        for event in (leg.event for leg in self._journals.ours if is_goods(leg.event)):
+        # A total may reach back to before the copy was handed out.
+        legs = (leg for leg in self._journals.ours if not self._journals.is_folded(leg))
+        for event in (leg.event for leg in legs if is_goods(leg.event)):
             units[event.thing] += int(event.units) * ((event.source in names) - (event.target in names))
         return Counter({name: count for name, count in units.items() if count})
 
@@ -100,12 +104,20 @@ class Whereabouts:
             end = self._party.by_id[key].name
             found[key] = self._journals.follow(names, source, end, min(surplus, units - found.total()), undoing)
         units -= self._journals.follow(names, source, "", units - found.total(), undoing)
+
+        def untold(count: int, end: str) -> None:
+            if count:
+                event = Event("handed" if end else "lost", count, item.name, times(item.value, count), source, end)
+                undoing.append((Leg.untold(event), count))
+
         # What goes on outside the party is in no journal.
         for key, surplus in holders.items():
             has_it = item.id in self._party.by_id[key].index
             is_unseen = not self._party.is_ours(self._party.by_id[key])
             if has_it or (key in self._base.by_id and (is_unseen or not self._journals.ours)):
-                found[key] += min(surplus - found[key], units - found.total())
+                found[key] += (count := min(surplus - found[key], units - found.total()))
+                untold(count, self._party.by_id[key].name)
+        untold(units - found.total(), "")
         rows = ((key, [one.item.id for one in grown if one.spot.carrier == key], found[key]) for key in holders)
         return [one for one in rows if one[2]], undoing
 

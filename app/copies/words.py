@@ -5,21 +5,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from app.copies.conflicts import Conflict
-from app.copies.deals import is_goods
+from app.copies.conflicts import Conflict, Refund
+from app.copies.deals import cash_event, is_goods
 from app.copies.handing_out import Return
 from app.copies.lots import Lot
 from app.copies.merging import LINKS, Merge
 from app.copies.whereabouts import is_marked
 from app.session.bookkeeping import entry_for
 from app.session.outcomes import Outcome
-from app.trade.purse import money_of
+from app.trade.purse import money_of, purse, worth
 from app.trade.reading import sentence
 from models.changes import Diff, diff
 from models.edits.secrets import lookalikes
 from models.frozen import Facts
 from models.item import NATURE
-from models.journal import Entry, Event, cash_flow, summed
+from models.journal import Entry, Event, cash_flow, direction, summed
 from models.money import Money
 from models.numbers import show
 from models.party import Party
@@ -43,27 +43,45 @@ def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator
         if names := tuple(name for name in names if name != "stats"):
             yield f"{new.name}: {_fields(names)} changed"
     ours = {one.name for side in (back.base, back.copy, party) for one in side.carriers if side.is_ours(one)}
-    lines, dealt = _moves(back, merged.lots, ours, {one.name for one in (*change.joined, *change.left)}, money)
+    lines, deals = _moves(back, merged.lots, ours, {one.name for one in (*change.joined, *change.left)}, money)
     yield from lines
-    told, touched = {event[:6] for event in summed(dealt)}, {name for one in dealt if one.is_cash for name in one.names}
     net = entry_for(back.base, back.copy, change, "")
-    for event in (one for one in (net.events if net else ()) if one[:6] not in told and not is_goods(one)):
-        is_sum = event.is_cash and any(name in touched for name in event.names if name)
+    others = [one for one in (net.events if net else ()) if not is_goods(one)]
+    apart = summed(one for entry in back.entries if entry.id not in deals for one in entry.events if one.is_cash)
+    if not (apart or deals):
+        apart = tuple(one for one in others if one.is_cash)
+    for event in (*(one for one in others if not one.is_cash), *apart):
         used = party.find(event.item) if event.kind in ("used", "allotted") else None
-        yield "In all, " * is_sum + sentence(event, money) + _SECRET * bool(used and used.item.secret)
+        yield sentence(event, money) + _SECRET * bool(used and used.item.secret)
+    for conflict, refund in zip(merged.conflicts, merged.refunds, strict=True):
+        if text := _refund(refund, money):
+            yield text if conflict.kind == "overspent" else f"{conflict.subject}: {text}"
+    dealt = [one for entry in back.entries if entry.id in deals for one in entry.events]
+    yield from _totals(back.copy, party, merged.party, [*dealt, *apart], money)
     yield from _handling(change, party, merged.lots)
     yield from (f"Note: {entry.title}" for entry in back.entries if entry.kind == "note")
 
 
+def _totals(copy: Party, before: Party, after: Party, told: list[Event], money: Money) -> Iterator[str]:
+    """What the merge does to each purse, unless one line has said just that."""
+    for one in (one for one in copy.carriers if copy.is_ours(one) and one.id in before.by_id and one.id in after.by_id):
+        gain = worth(purse(after, one.id)) - worth(purse(before, one.id))
+        flows = [event.value * way for event in told if (way := direction(event, {one.name}))]
+        if gain and flows != [gain]:
+            yield "In all, " + sentence(cash_event((one.name, one.name), gain), money)
+        elif sum(flows) != gain:
+            yield f"In all, {one.name} has as much as before"
+
+
 def _moves(
     back: Return, lots: list[Lot], ours: set[str], passing: set[str], money: Money
-) -> tuple[list[str], list[Event]]:
-    """In the order of the journal, and the events of the deals among them. Like moves with no secret are one line."""
+) -> tuple[list[str], set[str]]:
+    """In the order of the journal, and the ids of its deals. Like moves with no secret are one line."""
     carried: dict[tuple[str, int], list[Lot]] = defaultdict(list)
     for lot in lots:
         for leg in lot.path:
             carried[leg[:2]].append(lot)
-    lines, dealt, alike = list[str](), list[Event](), dict[object, tuple[int, Event]]()
+    lines, deals, alike = list[str](), set[str](), dict[object, tuple[int, Event]]()
 
     def tell(event: Event, mark: str) -> None:
         key = len(lines) if mark else (event.kind, event.thing, event.names)
@@ -74,7 +92,7 @@ def _moves(
     for entry in back.entries:
         goods = [(one, _mark(carried[entry.id, at])) for at, one in enumerate(entry.events) if is_goods(one)]
         if text := _deal(entry, goods, ours, money):
-            dealt += entry.events
+            deals.add(entry.id)
             lines.append(text)
         for event, mark in () if text else goods:
             tell(event, mark)
@@ -82,7 +100,7 @@ def _moves(
         event, mark = lot.path[-1].event, _mark([lot])
         if mark or ((ends := set(event.names) - {""}) & ours and ends - passing):
             tell(event, mark)
-    return lines, dealt
+    return lines, deals
 
 
 def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:
@@ -183,15 +201,9 @@ def _fields(names: tuple[str, ...]) -> str:
 
 def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
     """What it is about, the GM's side, and the player's."""
-    kind, _, subject, ours, theirs, units, field, refunds = conflict
+    kind, _, subject, ours, theirs, units, field, refunds, buyer, is_sold = conflict
     text = money_of(party).text
-    money = [
-        "".join(
-            f"; {name} is refunded {text(amount)}" if amount > 0 else f"; {name} gives back {text(-amount)}"
-            for name, amount in side
-        )
-        for side in refunds
-    ]
+    money = [told and f"; {told}" for told in (_refund(one, money_of(party)) for one in refunds)]
     if kind == "altered":
         if field == "owner":
             ours, theirs = (party.by_id[key].name if key in party.by_id else "the party" for key in (ours, theirs))
@@ -206,11 +218,22 @@ def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
     if kind == "absent":
         return subject, "removed", "comes back, with what they were given"
     what = subject if units == 1 else f"{subject} ×{units:,}"
-    return (
-        what,
-        (f"{ours} has it" if ours else "there are not that many left") + money[0],
-        (f"given to {theirs}" if theirs else "used, sold or lost") + money[1],
-    )
+    fate = f"given to {theirs}" if theirs else "used, sold or lost"
+    if is_sold:
+        fate = f"sold to {theirs}" if theirs else "sold"
+    if buyer:
+        fate = f"bought by {buyer}" + f" and {fate}" * (buyer != theirs)
+    return what, (f"{ours} has it" if ours else "there are not that many left") + money[0], fate + money[1]
+
+
+def _refund(refund: Refund, money: Money) -> str:
+    parts = [
+        f"{name} is refunded {money.text(amount)}" if amount > 0 else f"{name} gives back {money.text(-amount)}"
+        for name, amount in refund.amounts
+    ]
+    if refund.basis == "unknown":
+        parts.append("no journal entry has a price for it, so put right by hand anything that was paid")
+    return "; ".join(parts) + " by the shop's terms, since no journal entry has the price" * (refund.basis == "terms")
 
 
 def _value(value: object) -> str:

@@ -41,7 +41,7 @@ def noted(party: Party, text: str, kind: Literal["note", "session"] = "note", *,
 
 
 def now() -> str:
-    return datetime.now().isoformat(" ", "minutes")
+    return datetime.now().isoformat(" ", "seconds")
 
 
 def entry_for(before: Party, after: Party, change: Diff, title: str) -> Entry | None:

@@ -86,7 +86,7 @@ def lines(entries: Iterable[Entry], money: Money, wanted: Filter | None = None) 
     for entry in entries:
         if (events := wanted.events(entry) if wanted else entry.events) is not None:
             title = f"== {entry.title} ==" if entry.kind == "session" else entry.heading
-            yield f"{entry.at}  {title}".strip() or "·"
+            yield f"{entry.minute}  {title}".strip() or "·"
             yield from (f"  {sentence(event, money)}" for event in events)
 
 

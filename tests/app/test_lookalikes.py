@@ -13,7 +13,7 @@ from models.edits import loadouts, moves
 from models.edits.secrets import for_players, with_secrets_of
 from rulesets import registry
 from rulesets.judge import Judge
-from tests.app.test_copies import count, evening, merged, reopened, spend
+from tests.app.merges import count, evening, merged, reopened, spend
 from tests.app.test_journal import done, give
 from tests.builders import item, named, party
 from ui.itemviews import mime
@@ -123,7 +123,7 @@ def test_a_secret_survives_in_a_stack_that_the_player_then_renames():
     assert (rows(after), rows(hand_out(after))) == ([("Pip", 1, "Poison"), ("Pip", 3, "")], [("Pip", 4, "")])
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 304])
 def test_after_any_evening_the_players_get_back_what_they_sent_and_no_secret_is_multiplied(seed):
     def layout(state):
         places = Counter()

@@ -1,4 +1,4 @@
-"""Shops on both sides of a merge: nobody pays for what they do not get, and each secret goes with its unit."""
+"""Shops on both sides of a merge: nobody pays for what they do not get."""
 
 import os
 from collections import Counter
@@ -13,119 +13,26 @@ from app.copies.handing_out import hand_out, take_back
 from app.copies.merging import merge
 from app.session.bookkeeping import commit
 from app.trade import purse
-from app.trade.together import Backing, Ware, check_out
+from models import journal
 from models.carrier import Spot
 from models.edits import moves, roster, uses
-from models.edits.secrets import identify
 from models.errors import Refused
-from models.item import Item
 from models.journal import cash_flow
-from rulesets.judge import Judge
-from tests.app.test_copies import count, listed, merged
-from tests.app.test_journal import done, told
-from tests.app.test_money import coins
-from tests.builders import item, party
-
-PEOPLE = "Ada", "Bram", "Cole"
-POISON = {"name": "Poison"}
-
-
-def town(gp=100, **terms):
-    stock = [
-        item("Pot", value=2, weight=10),
-        item("Rope", quantity=5, value=1, weight=5),
-        item("Cloak", "clothing", value=6, weight=4),
-        item("Cloak", "clothing", value=6, weight=4, secret={"name": "Elven cloak"}),
-        item("Skin", quantity=2, value=4, uses={"most": 4}),
-    ]
-    potions = [item("Potion", "potion", value=50, **more) for more in ({"quantity": 2}, {"secret": POISON})]
-    bag = item("Sack", "bag", value=2, contents=[item("Gem", quantity=4, value=10, weight=1)])
-    shop = {"categories": {"clothing": {"markup": 2}}, **terms}
-    return party(
-        {"name": "Ada", "rig": [item("Sword", "weapon_2h", value=10, weight=3), *potions, bag, *coins(gp=gp)]},
-        {"name": "Bram", "rig": [item("Rope", quantity=2, value=1, weight=5), *coins(gp=gp)]},
-        {"name": "Cole", "rig": coins(gp=gp)},
-        {"name": "Fund", "kind": "stash", "rig": coins(gp=20)},
-        {"name": "Store", "kind": "stash", "shop": shop, "rig": stock},
-        {"name": "Fair", "kind": "stash", "shop": {"endless": True}, "rig": [potions[0].copy()]},
-    )
-
-
-def rows(whole, who, name):
-    found = (row.item for row in whole.by_name[who].index.values() if row.item.name == name and row.item.quantity)
-    return sorted(found, key=lambda one: bool(one.secret))
-
-
-def trade(who, *, at="Store", payers=(), fund=False, **things):
-    """Fewer than none are sold."""
-
-    def edit(whole):
-        shop, ids = whole.by_name[at], {one.name: one.id for one in whole.carriers}
-        lines = [
-            (Ware(tuple(one.id for one in rows(whole, at if units > 0 else who, name)), sold=units < 0), abs(units))
-            for name, units in things.items()
-        ]
-        if not all(ware.rows for ware, _ in lines):
-            raise Refused("There is none")
-        backing = Backing(ids["Fund"] if fund else None, on_credit=True)
-        return check_out(whole, shop.id, shop.shop, {ids[who]: lines}, [ids[one] for one in payers], backing).party
-
-    return edit
-
-
-def hand(who, name, to, units=None, at=0):
-    return lambda was: moves.move(was, [rows(was, who, name)[at].id], Spot(was.by_name[to].id, "rig"), count=units)
-
-
-def use(who, name, units=1):
-    return lambda was: moves.adjust_quantity(was, [rows(was, who, name)[0].id], -units)
-
-
-def split(who, name):
-    return lambda was: moves.split(was, rows(was, who, name)[0].id, 1)
-
-
-def rename(who, name, new):
-    return lambda was: moves.replace(was, rows(was, who, name)[-1].evolve(name=new))
-
-
-def reveal(who):
-    return lambda was: identify(was, was.by_name[who].index)
-
-
-def played(whole, ours, theirs):
-    copy = hand_out(whole)
-    for edit in theirs:
-        copy = done(copy, edit)
-    for edit in ours:
-        whole = done(whole, edit)
-    return whole, copy
-
-
-def settled(whole, copy, wins):
-    """`wins` says of each conflict, in turn, whether the player's side stands."""
-    answers = {}
-    while True:
-        theirs = {key for key in answers if answers[key]}
-        after, conflicts = merged(whole, copy, theirs)
-        if not (asked := [one for one in conflicts if one.key not in answers]):
-            return after, conflicts, theirs
-        answers[asked[0].key] = wins(asked[0])
-
-
-def means(whole):
-    return {one.name: one.cash - sum(debt.amount for debt in one.debts) for one in whole.carriers}
-
-
-def richer(start, after):
-    """It also holds the journal to the purses and the debts."""
-    events = [event for entry in after.journal for event in entry.events]
-    for one in (one for one in after.carriers if after.is_ours(one)):
-        received, spent = cash_flow(events, {one.name})
-        assert received - spent == purse.worth(purse.purse(after, one.id)) - start.by_id[one.id].cash
-        owed = sum(e.value * {"owed": 1, "cleared": -1}.get(e.kind, 0) for e in events if e.source == one.name)
-        assert owed == sum(debt.amount for debt in one.debts)
-    return {name: gain for name, has in means(after).items() if (gain := has - means(start)[name])}
+from tests.app.merges import count, listed, merged
+from tests.app.shopping import (
+    PEOPLE,
+    hand,
+    means,
+    played,
+    rename,
+    richer,
+    rows,
+    secrets,
+    settled,
+    town,
+    trade,
+    use,
+)
 
 
 def repay(was):
@@ -172,12 +79,6 @@ def test_only_the_deal_that_stands_is_paid_for(gp, ours, theirs, if_ours, if_the
         assert merged(after, copy) == (after, [])
 
 
-def test_a_conflict_says_what_becomes_of_the_money_and_the_journal_keeps_one_purchase():
-    after, [conflict] = merged(*played(town(), [trade("Bram", Pot=1)], [trade("Ada", Pot=1)]))
-    sides = "Bram has it; Ada is refunded 2 gp", "given to Ada; Bram is refunded 2 gp"
-    assert (words.sides(conflict, after), told(after)) == (("Pot", *sides), ["Store → Bram: Pot", "Bram spent 2 gp"])
-
-
 def test_an_npc_is_refunded_too():
     start = town()
     start = start.with_carriers(start.by_name["Cole"].evolve(group="Watch"))
@@ -200,97 +101,55 @@ def test_coins_that_both_gave_away_are_not_doubled():
     assert words.sides(conflict, after)[1] == "it was not there to give; Cole gives back 9 gp"
 
 
-def secrets(whole, *names):
-    found = ((one.name, row.item) for one in whole.carriers for row in one.index.values() if row.item.quantity)
-    return [(who, one.name) for who, one in found if one.name in names or (one.secret and one.secret.name in names)]
+def test_coins_that_both_sides_gave_away_are_not_doubled_though_no_journal_tells_of_it():
+    def given(whole, taker):
+        return moves.move(whole, [whole.by_name["Cole"].rig[0].id], Spot(whole.by_name[taker].id, "rig"))
+
+    start = town()
+    ours = given(start, "Ada")
+    after = merge(ours, take_back(ours, given(hand_out(start), "Bram"))).party
+    assert [after.by_name[name].cash for name in PEOPLE] == [200, 100, 0]
 
 
+def fold(whole):
+    return whole.evolve(journal=journal.folded(whole.journal, len(whole.journal)))
+
+
+def forget(whole):
+    """As with a text editor: the window deletes no entry that has events."""
+    return whole.evolve(journal=journal.Journal(list(whole.journal)[1:]))
+
+
+@pytest.mark.parametrize("lose", [fold, forget])
 @pytest.mark.parametrize(
-    ("ours", "theirs", "lines", "poison"),
+    ("ours", "theirs", "gains", "line"),
     [
-        ([hand("Ada", "Potion", "Bram")], [use("Ada", "Potion")], ["Ada used Potion (has a secret)"], []),
-        ([], [use("Ada", "Potion")], ["Ada used Potion (no secret)"], [("Ada", "Potion")]),
-        (
-            [],
-            [hand("Ada", "Potion", "Bram", 1), use("Ada", "Potion", 2)],
-            ["Ada → Bram: Potion (no secret)", "Ada used Potion ×2 (1 with a secret)"],
-            [],
-        ),
-        (
-            [],
-            [hand("Ada", "Potion", "Cole", 2), hand("Ada", "Potion", "Bram")],
-            ["Ada → Cole: Potion ×2 (no secret)", "Ada → Bram: Potion (has a secret)"],
-            [("Bram", "Potion")],
-        ),
-        (
-            [],
-            [use("Ada", "Potion", 3), trade("Ada", Potion=1, at="Fair")],
-            ["Ada used Potion ×3 (1 with a secret)", "Ada bought Potion for 50 gp"],
-            [],
-        ),
-        (
-            [reveal("Ada")],
-            [hand("Ada", "Potion", "Bram")],
-            ["Ada → Bram: Potion ×3 (1 now known as Poison)"],
-            [("Bram", "Poison")],
-        ),
-        (
-            [hand("Ada", "Potion", "Cole", at=1)],
-            [hand("Ada", "Potion", "Bram")],
-            ["Ada → Bram: Potion ×3 (1 with a secret)"],
-            [("Bram", "Potion")],
-        ),
-        (
-            [hand("Ada", "Potion", "Cole", at=1), reveal("Cole")],
-            [hand("Ada", "Potion", "Bram")],
-            ["Ada → Bram: Potion ×3 (1 now known as Poison)"],
-            [("Bram", "Poison")],
-        ),
-        (
-            [hand("Ada", "Potion", "Bram")],
-            [split("Ada", "Potion"), rename("Ada", "Potion", "Tonic")],
-            ["Tonic (has a secret): name changed"],
-            [("Ada", "Tonic")],
-        ),
-        (
-            [],
-            [split("Ada", "Potion"), rename("Ada", "Potion", "Tonic"), use("Ada", "Potion", 2)],
-            ["Ada used Potion ×2 (no secret)", "Tonic (has a secret): name changed"],
-            [("Ada", "Tonic")],
-        ),
+        (trade("Bram", Pot=1), trade("Ada", Pot=1), {"Ada": -2}, "Pot: Bram is refunded 2 gp"),
+        (trade("Ada", Sword=-1), hand("Ada", "Sword", "Cole"), {}, "Sword: Ada gives back 5 gp"),
     ],
 )
-def test_each_line_says_whether_it_took_the_secret(ours, theirs, lines, poison):
-    whole, copy = played(town(), ours, theirs)
-    after, _, answers = settled(whole, copy, lambda _: True)
-    assert (listed(whole, copy, answers), secrets(after, "Poison")) == (lines, poison)
-
-
-def test_the_second_to_buy_from_a_mixed_stack_gets_the_secret():
-    whole, copy = played(town(), [], [trade("Bram", Cloak=1), trade("Ada", Cloak=1)])
-    assert listed(whole, copy) == [
-        "Bram bought Cloak (no secret) for 12 gp",
-        "Ada bought Cloak (has a secret) for 12 gp",
-    ]
-    assert secrets(merged(whole, copy)[0], "Elven cloak") == [("Ada", "Cloak")]
-
-
-def test_burnt_torches_are_used_whatever_else_was_sold():
+def test_a_deal_that_has_no_entry_of_its_own_is_undone_by_the_shops_terms(lose, ours, theirs, gains, line):
     start = town()
-    start = moves.put(start, [Item(name="Torch", quantity=5, provides={"light": 1})], Spot(start.carriers[0].id, "rig"))
-    whole, copy = played(start, [], [use("Ada", "Torch"), trade("Ada", Sword=-1), use("Ada", "Torch", 2)])
-    assert listed(whole, copy) == ["Ada used Torch ×3", "Ada sold Sword for 5 gp"]
+    whole, copy = played(start, [ours, use("Bram", "Rope"), lose], [theirs])
+    after, _, answers = settled(whole, copy, lambda _: True)
+    assert richer(start, after) == gains
+    assert f"{line} by the shop's terms, since no journal entry has the price" in listed(whole, copy, answers)
 
 
-def test_hands_that_both_filled_are_told_of():
-    def wield(name, units):
-        return lambda was: moves.move(
-            was, [rows(was, "Ada", name)[0].id], Spot(was.carriers[2].id, "hands"), count=units
-        )
+def test_a_players_purchase_that_has_no_entry_is_refunded_but_not_what_was_never_paid_for():
+    start = town()
+    for theirs in (trade("Ada", Pot=1), hand("Store", "Pot", "Ada")):
+        after = merged(*played(start, [trade("Bram", Pot=1)], [theirs, use("Bram", "Rope"), forget]))[0]
+        assert richer(start, after) == {"Bram": -2}
 
-    whole, copy = played(town().evolve(ruleset="srd5"), [wield("Sword", 1)], [wield("Gem", 1), wield("Potion", 1)])
-    [line] = words.illegal(Judge(whole), Judge(merge(whole, take_back(whole, copy)).party))
-    assert line.startswith("Cole would be illegal: ")
+
+@pytest.mark.parametrize("lose", [fold, forget])
+def test_the_list_says_so_where_a_price_cannot_be_known(lose):
+    ours = [trade("Ada", Sword=-1, at="Fair"), use("Bram", "Rope"), lose]
+    whole, copy = played(town(), ours, [hand("Ada", "Sword", "Cole")])
+    after, _, answers = settled(whole, copy, lambda _: True)
+    assert means(after) == means(whole)
+    assert listed(whole, copy, answers)[-1].startswith("Sword: no journal entry has a price for it")
 
 
 def an_edit(rng, whole, *, is_gm):
@@ -367,13 +226,3 @@ def test_after_any_evening_of_shopping_the_books_balance(seed):
         assert len(secrets(after, name)) + len(gone) == len(secrets(whole, name))
         marked = f"{thing} (has a secret)", "(1 with a secret)"
         assert not gone or any(mark in line for line in listed(whole, copy, theirs) for mark in marked)
-
-
-def test_coins_that_both_sides_gave_away_are_not_doubled_though_no_journal_tells_of_it():
-    def given(whole, taker):
-        return moves.move(whole, [whole.by_name["Cole"].rig[0].id], Spot(whole.by_name[taker].id, "rig"))
-
-    start = town()
-    ours = given(start, "Ada")
-    after = merge(ours, take_back(ours, given(hand_out(start), "Bram"))).party
-    assert [after.by_name[name].cash for name in PEOPLE] == [200, 100, 0]

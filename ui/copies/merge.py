@@ -31,7 +31,7 @@ class MergeDialog(QDialog):
         self._controller, self._back, self._name = controller, back, name
         # Whether the player's side stands, by the key of each conflict that is settled, in order.
         self._answers: dict[str, bool] = {}
-        self._last: tuple[object, Merge] = None, Merge(controller.party, [], [])
+        self._last: tuple[object, Merge] = None, Merge(controller.party, [], [], [])
         self.setWindowTitle("Merge a returned copy")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.changes = QListWidget()
@@ -103,8 +103,8 @@ class MergeDialog(QDialog):
         if asked != self._last[0]:
             self.reject()
             return None
-        party, conflicts, _ = self._last[1]
-        return party, list({one.key: one for one in conflicts if one.key not in answers}.values())
+        merged = self._last[1]
+        return merged.party, [one for one in merged.conflicts if one.key not in answers]
 
     def _with_this_answer(self) -> dict[str, bool]:
         return self._answers | ({self._asked: self.theirs.isChecked()} if self._asked else {})

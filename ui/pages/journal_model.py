@@ -152,7 +152,7 @@ class JournalModel(RowModel[JournalRow]):
 
     def look(self, row: JournalRow) -> JournalLook:
         entry, title, event, first = row
-        when, money = entry.at if first else "", self._controller.units.money
+        when, money = entry.minute if first else "", self._controller.units.money
         if isinstance(event, int):
             return JournalLook("more", first, "", title, f"Show {event} more")
         if event is None:
@@ -167,4 +167,6 @@ class JournalModel(RowModel[JournalRow]):
 
     def describe(self, row: JournalRow) -> str:
         entry, look = row.entry, self.look(row)
-        return ", ".join(filter(None, [entry.at, entry.heading[:2000], look.told, "private to the GM" * entry.private]))
+        return ", ".join(
+            filter(None, [entry.minute, entry.heading[:2000], look.told, "private to the GM" * entry.private])
+        )
