@@ -51,6 +51,8 @@ class Plan:
     penalised: bool = False
     # The worst off of those whom a balance leaves weighed down by gear that they could put on the ground.
     burdened: Verdict | None = None
+    # What is worn, and would have to be left to get any lower.
+    armor: Item | None = None
 
     @property
     def met(self) -> bool:

@@ -1,12 +1,16 @@
 """The three questions. Each gives a plan that the ordinary ledger has judged, or raises Refused or Cancelled."""
 
+from dataclasses import replace
+
 from app.autopack.deal import Move, units_by_row
-from app.autopack.obstacles import obstacles
+from app.autopack.obstacles import obstacles, trouble
 from app.autopack.plan import Plan, Question
 from app.autopack.program import magnitude
 from app.autopack.request import GROUND, Request, Wishes, movable, site, to_balance, to_haul, to_lighten, why_it_stays
 from app.autopack.solving import FEW_ROWS, solve, standing
 from app.autopack.watch import Watch
+from models.carrier import Spot
+from models.categories import BODY_ARMOR
 from models.edits import moves
 from models.item import Item, total_value
 from models.numbers import Exact, total
@@ -50,21 +54,59 @@ def lighten(
     party: Party, carrier_id: str, max_level: int = 0, *, wishes: Wishes = _USUAL, watch: Watch | None = None
 ) -> Plan:
     """The least value that a carrier must put on the ground to be legal at `max_level` or below."""
-    return _answer("lighten", to_lighten(party, wishes, carrier_id, max_level), watch or Watch())
+    request, watch = to_lighten(party, wishes, carrier_id, max_level), watch or Watch()
+    if not (armor := _armor_in_the_way(request)):
+        return _answer("lighten", request, watch)
+    if not wishes.armor or armor.id in wishes.pinned or (armor.id, GROUND) in wishes.declined:
+        return replace(_answer("lighten", request, watch), armor=None if wishes.armor else armor)
+    # Armor can set a level by itself, which no sum shows. So it comes off first, and the rest is planned without it.
+    off = Move(armor, armor.quantity, Spot(carrier_id, "worn"), Spot(carrier_id, "dropped"))
+    rest = _answer(
+        "lighten", to_lighten(moves.move(party, [armor.id], off.target), wishes, carrier_id, max_level), watch
+    )
+    worth = total_value([armor])
+    return replace(
+        rest,
+        before=party,
+        moves=(off, *rest.moves),
+        left=(armor, *rest.left),
+        value=rest.value + worth,
+        bound=rest.bound + worth,
+    )
+
+
+def _with_pins(party: Party, wishes: Wishes) -> Party:
+    pinned = [found.item.evolve(pinned=True) for key in sorted(wishes.pinned) if (found := party.find(key))]
+    return moves.replace(party, *pinned) if pinned else party
+
+
+def _bare(request: Request) -> Judge:
+    """The party with only what may not be left."""
+    free = [row.item.id for row in request.rows if request.wishes.all_gear or not request.keeper(row)]
+    return Judge(moves.remove(_with_pins(request.party, request.wishes), free))
+
+
+def _armor_in_the_way(request: Request) -> Item | None:
+    """What is worn, if the level cannot be reached with it on and comes nearer with it off."""
+    [key], bare = request.judged, _bare(request)
+    if bare[key].legal and bare[key].level <= (request.level or 0):
+        return None
+    suits = (one for one in request.party.by_id[key].worn if one.category in BODY_ARMOR)
+    free = (one for one in suits if not one.pinned and not one.contents)
+    return next(
+        (one for one in free if trouble(Judge(moves.remove(bare.party, [one.id]))[key]) < trouble(bare[key])), None
+    )
 
 
 def _answer(question: Question, request: Request, watch: Watch) -> Plan:
     before, solution = request.party, solve(request, watch)
-    party, made, out_of_time = solution.party, solution.moves, watch.ran_out
-    if pinned := [found.item for key in sorted(request.wishes.pinned) if (found := party.find(key))]:
-        party = moves.replace(party, *(item.evolve(pinned=True) for item in pinned))
+    party, made, out_of_time = _with_pins(solution.party, request.wishes), solution.moves, watch.ran_out
     planned, reached = Judge(party), standing(request, party)
     failing = reached.illegal or (request.level is not None and reached.worst)
     in_the_way = []
     if failing:
-        free = [row.item.id for row in request.rows if request.wishes.all_gear or not request.keeper(row)]
-        bare = Judge(moves.remove(before, free))
-        in_the_way = [one for key in request.judged for one in obstacles(planned[key], bare[key], request.level)]
+        bare, kept = _bare(request), {row.item.id for row in request.rows if request.keeper(row)}
+        in_the_way = [one for key in request.judged for one in obstacles(planned[key], bare[key], request.level, kept)]
     would_meet = would_help = False
     held_back = not request.wishes.all_gear and any(map(request.keeper, request.rows))
     if held_back and (failing or (reached.worst and len(request.rows) <= FEW_ROWS)):
@@ -103,9 +145,6 @@ def _answer(question: Question, request: Request, watch: Watch) -> Plan:
 
 
 def _burdened(request: Request, planned: Judge) -> Verdict | None:
-    def trouble(verdict: Verdict) -> tuple[int, int]:
-        return len(verdict.problems), verdict.level
-
     laden = [planned[key] for key in request.judged if any(trouble(planned[key]))]
     rows = [row for one in laden for row in movable(one.carrier, one.ruleset)]
     bare, owners = Judge(moves.remove(planned.party, [row.item.id for row in rows])), {row.spot.carrier for row in rows}

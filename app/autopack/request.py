@@ -41,6 +41,8 @@ class Wishes(NamedTuple):
     declined: frozenset[tuple[str, str]] = frozenset()
     # Whether a vehicle with no team moves by itself, as a boat does.
     self_propelled: bool = False
+    # Whether worn armor may be left behind, where nothing less would lighten its wearer enough.
+    armor: bool = False
 
 
 class Request(NamedTuple):

@@ -96,7 +96,7 @@ def test_it_says_what_is_in_the_way_and_packs_the_rest_well():
     plan = haul(start)
     assert in_the_way(plan) == [
         "A: Sword is not made to be worn, and auto-pack may not move it",
-        "A: 18 lb too much, from what may not be moved",
+        "A: 18 lb too much, from what may not be moved: Mail (worn)",
     ]
     assert [verdict.level for verdict in Judge(plan.party).all()] == [3, 0, 0, 0]
 

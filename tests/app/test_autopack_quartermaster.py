@@ -135,7 +135,7 @@ def test_someone_already_over_is_given_nothing():
     friend = {"stats": {"degrees": {"strength": 2}}, "rig": [item("Rope", weight=10)]}
     plan = haul(party(ann, friend, stash(item("Copper", "coin", quantity=10_000, weight="0.02", value="0.01"))))
     assert plan.value == Fraction(199, 100) and plan.party.carriers[0] is plan.before.carriers[0]
-    assert in_the_way(plan) == ["A: 2 lb too much, from what may not be moved"]
+    assert in_the_way(plan) == ["A: 2 lb too much, from what may not be moved: Armor (worn)"]
 
 
 def test_a_stack_is_kept_whole_for_half_a_percent_and_no_more():

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication, QWidget
 from app.session.controller import Controller
 from models.edits import moves
 from tests.builders import item, named, party
-from ui.autopack.dialog import open_autopack
-from ui.autopack.form import HAUL, LIGHTEN
+from ui.autopack.dialog import AutopackDialog, open_autopack
+from ui.autopack.form import BALANCE, HAUL, LIGHTEN
 from ui.autopack.tables import PIN, TICK
 
 LEFT = Qt.MouseButton.LeftButton
@@ -138,8 +138,10 @@ def test_personal_gear_is_offered_and_all_fits_a_small_screen(qtbot, window):
     assert "Nobody pulls" in dialog.proposal.notes.text() and dialog.self_propelled.isVisible()
     dialog.self_propelled.click()
     assert planned(qtbot, dialog).plan.all_gear == "meets"
-    qtbot.mouseClick(dialog.proposal.allow, LEFT)
-    assert planned(qtbot, dialog).plan.met and dialog.all_gear.isChecked() and not dialog.proposal.allow.isVisible()
+    assert "Maul (personal gear)" in dialog.proposal.obstacles.text()
+    assert dialog.proposal.notes.text().endswith("tick “Personal gear may be handed over or left”.")
+    dialog.all_gear.click()
+    assert planned(qtbot, dialog).plan.met and "tick" not in dialog.proposal.notes.text()
 
 
 def test_cancel_stops_the_search(qtbot, controller, window, slow):
@@ -178,3 +180,49 @@ def test_a_plan_says_that_it_leaves_the_last_of_a_supply(qtbot, window):
     dialog = open_autopack(Controller(party({"rig": rig})), window)
     dialog.form.kinds.button(LIGHTEN).click()
     assert planned(qtbot, dialog).status.detail.text().startswith("It leaves no food. ")
+
+
+@pytest.mark.parametrize(
+    ("others", "kind"),
+    [
+        ([], LIGHTEN),
+        ([{"group": "Bandits"}, {"kind": "stash"}], LIGHTEN),
+        ([{"rig": [item(weight=34)]}], LIGHTEN),
+        ([{"rig": [item(weight=22)]}] * 2, BALANCE),
+    ],
+    ids=["alone", "among foes", "the other is full", "two have some room"],
+)
+def test_the_link_in_why_opens_on_the_question_that_helps(qtbot, open_window, others, kind):
+    user = open_window(party({"rig": [item(f"Brick {at}", weight=2, value=1) for at in range(27)]}, *others))
+    user.click(user.row(user.window.load.why, "Let Auto-pack"))
+    dialog = planned(qtbot, user.window.findChild(AutopackDialog))
+    assert dialog.form.kinds.checkedId() == kind
+    dialog.accept()
+    assert user.controller.verdict.level == 0
+
+
+def test_lighten_names_worn_armor_and_the_box_that_lets_it_go(qtbot, window):
+    worn, rig = [item("Plate", "armor_heavy", weight=40, value=90)], [item("Rock", weight=20, quantity=2, value=1)]
+    controller = Controller(before := party({"worn": worn, "rig": rig}))
+    dialog = planned(qtbot, open_autopack(controller, window))
+    assert not dialog.armor.isVisible()
+    dialog.form.kinds.button(LIGHTEN).click()
+    assert planned(qtbot, dialog).proposal.obstacles.text().endswith("because of Plate (worn)")
+    assert dialog.proposal.notes.text().endswith("tick “Worn armor may be left”.") and dialog.armor.isVisible()
+    dialog.armor.click()
+    assert planned(qtbot, dialog).status.headline.text() == "Leaves 91 gp behind, in 2 moves"
+    dialog.proposal.moves.toggle(0, TICK)
+    assert planned(qtbot, dialog).plan.party.carriers[0].worn and not dialog.plan.met
+    dialog.proposal.moves.toggle(0, TICK)
+    planned(qtbot, dialog).accept()
+    assert [one.title for one in controller.carrier.dropped] == ["Plate", "Rock"] and controller.verdict.level == 0
+    controller.stack.undo()
+    assert controller.party is before
+
+
+def test_armor_stays_on_where_less_will_do(qtbot, window):
+    laden = {"worn": [item("Plate", "armor_heavy", weight=30)], "rig": [item("Rock", weight=20, value=500)]}
+    dialog = open_autopack(Controller(party(laden)), window)
+    dialog.armor.setChecked(True)
+    dialog.form.kinds.button(LIGHTEN).click()
+    assert [one.name for one in planned(qtbot, dialog).plan.left] == ["Rock"]

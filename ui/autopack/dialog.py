@@ -13,17 +13,20 @@ from PySide6.QtWidgets import (
 )
 
 from app.autopack import Plan
+from app.autopack.obstacles import trouble
 from app.autopack.request import is_idle
 from app.journey.supplies import run_out
 from app.session.controller import Controller
-from ui.autopack.form import QuestionForm
-from ui.autopack.proposal import Proposal
+from models.carrier import Carrier
+from rulesets.judge import Judge
+from ui.autopack.form import BALANCE, LIGHTEN, QuestionForm
+from ui.autopack.proposal import ALL_GEAR, ARMOR, Proposal
 from ui.autopack.status import PlanStatus
 from ui.widgets import plain
 
 _PERSONAL = (
     "Personal gear is a character's own weapons, ammunition, shields, armor, books, potions, tools, jewellery and"
-    " coins. Containers, and what is pinned, held, worn or in a holder, always stay put."
+    " coins. Containers, and what is pinned, held, worn or in a holder, stay put."
 )
 _STALE = "The party has changed since this plan was made."
 
@@ -35,6 +38,10 @@ def _supplies_lost(plan: Plan) -> str:
     return run_out(before, after, leavers) if plan.left else ""
 
 
+def _helps(plan: Plan, carrier_id: str) -> bool:
+    return trouble(Judge(plan.party)[carrier_id]) < trouble(Judge(plan.before)[carrier_id])
+
+
 class AutopackDialog(QDialog):
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -42,10 +49,13 @@ class AutopackDialog(QDialog):
         self.plan: Plan | None = None
         # What the lists and the proposal were last drawn from.
         self._party, self._units = controller.party, controller.units
+        # Who is to be lightened, unless the balance that is being planned helps them.
+        self._in_need: str | None = None
         self.form, self.proposal = QuestionForm(controller), Proposal()
         self.status = PlanStatus()
-        self.all_gear = QCheckBox("Personal &gear may change hands")
+        self.all_gear = QCheckBox(ALL_GEAR)
         self.all_gear.setToolTip(plain.tooltip(_PERSONAL))
+        self.armor = QCheckBox(ARMOR)
         self.self_propelled = QCheckBox("Vehicles with no &team move by themselves")
         buttons = QDialogButtonBox()
         buttons.addButton("Close", QDialogButtonBox.ButtonRole.RejectRole)
@@ -54,9 +64,8 @@ class AutopackDialog(QDialog):
         self.accept_button.setDefault(True)
 
         self.form.asked.connect(self._ask_anew)
-        self.all_gear.toggled.connect(self.start)
-        self.self_propelled.toggled.connect(self.start)
-        self.proposal.allow.clicked.connect(self.all_gear.click)
+        for box in (self.all_gear, self.armor, self.self_propelled):
+            box.toggled.connect(self.start)
         self.proposal.lighten.clicked.connect(self._lighten)
         self.proposal.moves.overruled.connect(self.start)
         self.status.retry_wanted.connect(self.start)
@@ -71,6 +80,7 @@ class AutopackDialog(QDialog):
         self.resize(QSize(980, 620).boundedTo(self.screen().availableSize() - QSize(0, 40)))
         foot = QHBoxLayout()
         foot.addWidget(self.all_gear)
+        foot.addWidget(self.armor)
         foot.addWidget(self.self_propelled)
         foot.addWidget(buttons, 1)
         layout = QVBoxLayout(self)
@@ -85,13 +95,22 @@ class AutopackDialog(QDialog):
     def stale(self) -> bool:
         return self.plan is not None and self.plan.before is not self._controller.party
 
+    def look_for_a_way(self, carrier: Carrier) -> None:
+        """Asks whichever question can help this carrier."""
+        if any(one is not carrier for one in self._controller.party.company(carrier.group)):
+            self.form.ask(BALANCE)
+            self._in_need = carrier.id
+        else:
+            self.form.ask(LIGHTEN, carrier.id)
+
     def _ask_anew(self) -> None:
+        self._in_need = None
         self.proposal.present(None, self._units)
         self.start()
 
     def _lighten(self) -> None:
         if self.plan and self.plan.burdened:
-            self.form.ask_to_lighten(self.plan.burdened.carrier.id)
+            self.form.ask(LIGHTEN, self.plan.burdened.carrier.id)
 
     def start(self) -> None:
         """The last proposal stays in view meanwhile, so that more of its moves can be unticked."""
@@ -102,12 +121,18 @@ class AutopackDialog(QDialog):
             self.status.say("Nothing to plan", self.form.lack)
             return
         wishes = self.proposal.moves.wishes._replace(
-            all_gear=self.all_gear.isChecked(), self_propelled=self.self_propelled.isChecked()
+            all_gear=self.all_gear.isChecked(),
+            armor=self.armor.isChecked(),
+            self_propelled=self.self_propelled.isChecked(),
         )
         self.status.run(partial(self.form.question(), wishes=wishes), self._offer)
         self._describe()
 
     def _offer(self, plan: Plan | None) -> None:
+        key, self._in_need = self._in_need, None
+        if plan and key and key in plan.party.by_id and not _helps(plan, key):
+            self.form.ask(LIGHTEN, key)
+            return
         self.plan = plan
         self.proposal.present(plan, self._controller.units, self.form.taking_part())
         self._describe()
@@ -122,6 +147,8 @@ class AutopackDialog(QDialog):
             self.status.say(self.plan.headline(self._units), detail, settled=True)
         self.setWindowTitle(f"Auto-pack, under {self._controller.ruleset.title}")
         self.self_propelled.setVisible(any(map(is_idle, self._party.carriers)))
+        is_asked_for = self.armor.isChecked() or self.armor.hasFocus() or bool(self.plan and self.plan.armor)
+        self.armor.setVisible(is_asked_for and self.form.kinds.checkedId() == LIGHTEN)
         current = self.plan is not None and not self.stale
         self.proposal.setEnabled(current or bool(self.status.jobs))
         self.accept_button.setEnabled(bool(current and self.plan and self.plan.changes_anything))

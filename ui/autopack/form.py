@@ -22,11 +22,7 @@ _QUESTIONS = (
         "&For",
     ),
     ("&Haul", "Takes the most value that can be carried out of a stash. The party keeps all that it has.", "&From"),
-    (
-        "&Lighten",
-        "Gets one carrier down to a level by leaving what would be missed least.",
-        "&For",
-    ),
+    ("&Lighten", "Gets one carrier down to a level by leaving what would be missed least.", "&For"),
 )
 
 
@@ -92,12 +88,13 @@ class QuestionForm(QWidget):
             self._suggest_level()
             self.asked.emit()
 
-    def ask_to_lighten(self, carrier_id: str) -> None:
+    def ask(self, kind: int, carrier_id: str | None = None) -> None:
         with QSignalBlocker(self):
             self._level_is_chosen = False
-            self.kinds.button(LIGHTEN).click()
+            self.kinds.button(kind).click()
             self._fill(carrier_id)
-        self.kinds.button(LIGHTEN).setFocus()
+            self._suggest_level()
+        self.kinds.button(kind).setFocus()
         self.asked.emit()
 
     def _keep_level(self) -> None:

@@ -1,6 +1,6 @@
 """A plan laid out to be looked over: the moves, what is left behind, and everyone's meters before and after."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 from PySide6.QtCore import QRect, QSize, Qt
@@ -33,6 +33,14 @@ from ui.style import gauge, paint, theme
 from ui.widgets import plain
 
 _MOST_OBSTACLES = 3
+ALL_GEAR, ARMOR = "Personal &gear may be handed over or left", "W&orn armor may be left"
+
+
+def _boxes_to_tick(plan: Plan) -> Iterator[str]:
+    if plan.all_gear:
+        yield f"To let their own weapons, tools and coins go, tick “{ALL_GEAR.replace('&', '')}”."
+    if plan.armor:
+        yield f"{plan.armor.name} is worn, so it stays on. To let it go, tick “{ARMOR.replace('&', '')}”."
 
 
 def _meters(before: Verdict, after: Verdict) -> list[tuple[Meter, Meter]]:
@@ -100,7 +108,6 @@ class Proposal(QWidget):
         self.left = PlanTable(("Item", "Weight", "Value"), self, figures=True)
         self.loads = PlanTable(("Carrier",), self)
         self.obstacles, self.notes = plain.label(wrap=True), plain.label(wrap=True)
-        self.allow = QPushButton("All&ow personal gear", autoDefault=False)
         self.lighten = QPushButton(autoDefault=False)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("The plan")
@@ -130,8 +137,7 @@ class Proposal(QWidget):
         layout.addWidget(self.obstacles)
         advice = QHBoxLayout()
         advice.addWidget(self.notes, 1)
-        for button in (self.allow, self.lighten):
-            advice.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+        advice.addWidget(self.lighten, 0, Qt.AlignmentFlag.AlignBottom)
         layout.addLayout(advice)
         layout.addLayout(columns, 1)
         self.present(None, Units())
@@ -145,9 +151,8 @@ class Proposal(QWidget):
         else:
             self._fill(plan, units, {one.id for one in concerned})
         self._list_obstacles([obstacle.text(units) for obstacle in plan.obstacles] if plan else [])
-        self.notes.setText("\n".join(plan.notes()[-3:] if plan else ()))
+        self.notes.setText("\n".join([*plan.notes()[-3:], *_boxes_to_tick(plan)] if plan else ()))
         self.notes.setVisible(bool(self.notes.text()))
-        self.allow.setVisible(bool(plan and plan.all_gear))
         self.lighten.setVisible(bool(plan and plan.burdened))
         if plan and plan.burdened:
             self.lighten.setText(f"L&ighten {plain.menu_text(plan.burdened.carrier.name, 24)}")
@@ -196,7 +201,7 @@ class Proposal(QWidget):
 
     def _list_obstacles(self, texts: list[str]) -> None:
         more = len(texts) - _MOST_OBSTACLES
-        shown = [text[:200] for text in texts[:_MOST_OBSTACLES]] + [f"and {more:,} more"] * (more > 0)
+        shown = [text[:300] for text in texts[:_MOST_OBSTACLES]] + [f"and {more:,} more"] * (more > 0)
         lines = ["This is the nearest plan. In the way:", *(f"•  {text}" for text in shown)]
         plain.tell(self.obstacles, "\n".join(lines), theme.colors().danger)
         self.obstacles.setToolTip(plain.tooltip("\n".join(texts[:40])) if more > 0 else "")

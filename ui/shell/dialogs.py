@@ -56,6 +56,13 @@ def open_autopack(controller: Controller, parent: QWidget) -> None:
     dialog.open_autopack(controller, parent)
 
 
+def look_for_a_way(controller: Controller, parent: QWidget) -> None:
+    from ui.autopack import dialog
+
+    if controller.carrier:
+        dialog.open_autopack(controller, parent).look_for_a_way(controller.carrier)
+
+
 def open_rules_editor(controller: Controller, parent: QWidget) -> None:
     from ui.setting import rules_editor
 

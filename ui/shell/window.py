@@ -151,11 +151,15 @@ class Window(QMainWindow):
         board.money_wanted.connect(self.money.pop_up)
         self._party_pane.cash_button.clicked.connect(self._money_menu)
         self.load.supplies.chosen.connect(lambda: self.show_page("Journey"))
-        self.load.why.autopack_wanted.connect(self.commands["autopack"].trigger)
+        self.load.why.autopack_wanted.connect(self._look_for_a_way)
         board.divided.connect(self._make_room)
         self.panes.folded.connect(self._follow_panes)
         theme.hints().colorSchemeChanged.connect(self._apply_theme)
         theme.hints().accessibility().contrastPreferenceChanged.connect(self._apply_theme)
+
+    def _look_for_a_way(self) -> None:
+        if self.commands["autopack"].isEnabled():
+            dialogs.look_for_a_way(self.controller, self)
 
     def _make_room(self) -> None:
         """A table needs the width of two boards."""
