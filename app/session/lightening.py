@@ -1,7 +1,9 @@
 """A starting kit cut down to what its bearer sets out with in this game. The rest is left on the ground."""
 
 from bisect import bisect_left
+from operator import attrgetter
 
+from app.session.shedding import last_of
 from models.carrier import Located, Spot
 from models.categories import WEAPONS
 from models.edits import moves
@@ -33,9 +35,9 @@ def lightened(party: Party, carrier_id: str) -> Party:
         kept = dict.fromkeys(kept, 0)
     level = max(whole.ruleset.npc_level, judged(kept).level)
 
-    def most(key: str, wanted: int) -> int:
+    def most(key: str, wanted: int, beside: dict[str, int]) -> int:
         def is_too_many(count: int) -> bool:
-            verdict = judged(kept | {key: count})
+            verdict = judged(kept | beside | {key: count})
             return not verdict.legal or verdict.level > level
 
         if wanted <= kept[key] or not is_too_many(wanted):
@@ -47,12 +49,25 @@ def lightened(party: Party, carrier_id: str) -> Party:
     wishes = (wish for row in rows for wish in _wishes(row, dearest))
     for _, item, count in sorted(wishes, key=lambda wish: (wish[0], -wish[1].value)):
         if item.category != "ammunition" or not bows or any(kept[key] for key in bows):
-            kept[item.id] = most(item.id, min(count, item.quantity))
+            lacking = (some for some in _to_light(item, rows) if not any(kept[one.id] for one in some))
+            beside = {min(some, key=attrgetter("weight")).id: 1 for some in lacking}
+            if (units := most(item.id, min(count, item.quantity), beside)) > kept[item.id]:
+                kept |= beside | {item.id: units}
     left: list[Item] = []
     for item in (row.item for row in rows):
         party, taken = moves.take(party, [item.id], item.quantity - kept[item.id])
         left += taken
     return moves.put(party, left, Spot(carrier_id, "dropped"))
+
+
+def _to_light(item: Item, rows: list[Located]) -> list[list[Item]]:
+    """What a light is of no use without, where the kit has it: one thing from each list."""
+    lights = [row.item for row in rows if row.item.category == "light" and row.item.quantity]
+    lamps, fuel = ([one for one in lights if tag in one.tags] for tag in ("lamp", "fuel"))
+    tinder = [one for one in lights if "tinder" in last_of(one, True)]
+    if item not in lights or item in tinder:
+        return []
+    return [some for some in (tinder, lamps * (item in fuel), fuel * (item in lamps)) if some]
 
 
 def _is_on(row: Located) -> bool:

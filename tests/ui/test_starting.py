@@ -126,11 +126,14 @@ def test_a_kit_that_is_cut_down_is_told_of(player, at_the_sheet):
     assert party.carriers[0].dropped and player.notice.endswith("on the Ground: see Ann")
 
 
-def test_no_default_is_clipped(at_the_sheet):
+def test_no_default_or_kit_is_clipped(at_the_sheet):
     def fill(dialog):
         for at in range(dialog.game.count()):
             dialog.game.setCurrentIndex(at)
             QApplication.processEvents()
+            kit = dialog.rows[0].kit
+            longest = max(kit.fontMetrics().horizontalAdvance(kit.itemText(one)) for one in range(kit.count()))
+            assert longest + 28 <= kit.width(), dialog.game.currentText()
             for editor in dialog.rows[0].stats.values():
                 for box in editor.findChildren(QComboBox):
                     text = box.currentText() or box.placeholderText()
@@ -138,6 +141,49 @@ def test_no_default_is_clipped(at_the_sheet):
                 for field in editor.findChildren(QLineEdit):
                     text = field.placeholderText() if "default" in field.placeholderText() else ""
                     assert field.fontMetrics().horizontalAdvance(text) + 8 <= field.width(), text
+        dialog.reject()
+
+    at_the_sheet(fill)
+
+
+@pytest.mark.parametrize("ruleset", registry.ids())
+def test_a_light_is_kept_only_with_what_it_takes_to_burn(ruleset):
+    for kit in CLASSES:
+        [one] = starting.enlist(starting.found(ruleset, {}), starting.Recruit("A", {}, kit)).carriers
+        kept = {row.item.name for row in one.index.values() if row.spot.place != "dropped"}
+        left = {item.name for item in one.dropped} - kept
+        assert not ("Tinderbox" in left and kept & {"Torch", "Candle", "Oil", "Lamp", "Hooded lantern"}), kit.name
+        assert not ("Oil" in kept and left & {"Lamp", "Hooded lantern"}), kit.name
+
+
+def test_what_was_typed_outlives_a_change_of_game(player, at_the_sheet):
+    def fill(dialog):
+        def under(game):
+            dialog.game.setCurrentIndex(dialog.game.findData(game))
+            assert not dialog.problem.text()
+            return dialog.party.carriers[0].stats.get(game, {})
+
+        player.type("fif\t \t\tAnn\t16\ts\tf")
+        assert under("d20") == {"strength": 16, "size": "small"}
+        assert under("pf2e") == {"size": "small"} and not under("cairn") and not under("degrees")
+        dialog.rows[0].stats["strength"].setFocus()
+        player.type("3")
+        assert under("srd5") == {"strength": 16, "size": "small"} and dialog.options["variant"].value()
+        assert dialog.rows[0].kit.currentText() == "Fighter's starting kit" and len(dialog.party.carriers) == 1
+        assert under("degrees") == {"strength": 3}
+        dialog.reject()
+
+    at_the_sheet(fill)
+
+
+def test_a_stat_that_the_next_game_does_not_allow_waits_for_one_that_does(player, at_the_sheet):
+    def fill(dialog):
+        dialog.game.setCurrentIndex(dialog.game.findData("d20"))
+        size = dialog.rows[0].stats["size"].combo
+        size.setCurrentText("Colossal")
+        for game, shown in (("srd5", "medium"), ("d20", "colossal")):
+            dialog.game.setCurrentIndex(dialog.game.findData(game))
+            assert dialog.rows[0].stats["size"].value() == shown and dialog.party
         dialog.reject()
 
     at_the_sheet(fill)

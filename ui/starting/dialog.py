@@ -1,5 +1,6 @@
 """The sheet for a new party. Its options and columns are whatever the chosen ruleset declares."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -27,12 +28,13 @@ from models.carrier import Carrier
 from models.errors import BadInput, Refused
 from models.party import Party
 from models.units import Units, listed
-from rulesets import registry
+from rulesets import editing, registry
 from rulesets.judge import Judge
 from rulesets.ledger.explain import problem_text
 from rulesets.ledger.ledger import Verdict
 from ui.forms.editors import Combo, Editor, FlagEditor, OptionEditor
 from ui.forms.form import Field, editor_for, fields_of
+from ui.starting.remembered import Remembered, Typed
 from ui.starting.setting_choice import SettingChoice
 from ui.style import theme
 from ui.widgets import fitting, plain
@@ -78,8 +80,15 @@ class SheetRow:
         self._chosen = {key: usual[key] for key, one in self.stats.items() if isinstance(one, OptionEditor)}
         # A flag has a value before anyone has touched it.
         self._untouched = _values(fields, self.stats)
+        self.remembered = Remembered(fields, self.stats, usual)
+        # The kit that was asked for, though this game may not offer it.
+        self.wanted_kit = ""
+        self.kit.currentTextChanged.connect(self._want)
         for widget in self.widgets:
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def _want(self, kit: str) -> None:
+        self.wanted_kit = kit
 
     @property
     def widgets(self) -> list[QWidget]:
@@ -120,6 +129,7 @@ class NewPartyDialog(QDialog):
         self.party: Party | None = None
         self.rows: list[SheetRow] = []
         self.options: dict[str, Editor] = {}
+        self._remembered = Remembered([], {}, {})
         self.setWindowTitle("New party")
         self.game, self.problem = QComboBox(), plain.label(wrap=True)
         self.game.setAccessibleName("Game")
@@ -152,7 +162,7 @@ class NewPartyDialog(QDialog):
         self.setting.chosen.connect(self._offer_games)
         self.setTabOrder(self.setting, self.game)
         self._offer_games()
-        fitting.fit(self, 880, 410)
+        fitting.fit(self, 940, 410)
         self.game.setFocus()
 
     def _offer_games(self) -> None:
@@ -166,9 +176,10 @@ class NewPartyDialog(QDialog):
         self._build_sheet()
 
     def _build_sheet(self) -> None:
-        """Names and kits outlive a change of game."""
+        """What was typed outlives a change of game."""
         world = self.setting.world.evolve(ruleset=self.game.currentData())
-        ruleset, kept = registry.of(world), [(row.name.text(), row.kit.currentText()) for row in self.rows]
+        ruleset, options_typed = registry.of(world), self._remembered.typed()
+        kept = [(row.name.text(), row.wanted_kit, row.remembered.typed()) for row in self.rows]
         catalogue = Catalogue(world.setting, ruleset.figures)
         catalogue.set_setting(world.setting, ruleset)
         catalogue.set_own(self._controller.catalogue.own)
@@ -202,25 +213,32 @@ class NewPartyDialog(QDialog):
                 captions.append(plain.label(field.label.title + unit))
             form.addRow(captions[-1], editor)
             self._watch(editor)
+        self._remembered = Remembered(self._options, self.options, dict(ruleset.options))
+        self._remembered.restore(options_typed, partial(editing.set_options, world))
         widest = max(theme.body().width(caption.text()) for caption in captions)
         for caption in captions:
             caption.setFixedWidth(widest + 4)
         titles = ["Name", *(field.label.title for field in self._stats), "Starting kit", "Load"]
         shares = [7 if field.label.entries else 5 for field in self._stats]
         form.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapLongRows)
+        narrowest = theme.body().width("10 (default)") + theme.px(10)
         for at, (title, share) in enumerate(zip(titles, (5, *shares, 8, 8), strict=True)):
             self._grid.addWidget(_caption(title), 0, at)
             self._grid.setColumnStretch(at, share)
-            self._grid.setColumnMinimumWidth(at, share * theme.body().width("xx"))
-        self.rows = []
-        for name, kit in kept or [("", "")] * FIRST_ROWS:
-            self._add_row(name, kit)
+            self._grid.setColumnMinimumWidth(at, max(share * theme.body().width("xx"), narrowest))
+        longest = max((theme.body().width(kit.name) for kit in self._kits), default=0)
+        self._grid.setColumnMinimumWidth(len(titles) - 2, min(longest + theme.px(40), theme.px(240)))
+        self.rows, trial = [], starting.enlist(world, starting.Recruit("", {}))
+        for name, kit, typed in kept or [("", "", Typed())] * FIRST_ROWS:
+            row = self._add_row(name, kit)
+            row.remembered.restore(typed, partial(editing.set_stats, trial, trial.carriers[-1].id))
         self._look_ahead()
 
-    def _add_row(self, name: str = "", kit: str = "") -> None:
+    def _add_row(self, name: str = "", kit: str = "") -> SheetRow:
         self.rows.append(row := SheetRow(len(self.rows) + 1, self._stats, self._usual, self._kits, self._units))
         row.name.setText(name)
         row.kit.setCurrentText(kit)
+        row.wanted_kit = kit
         for at, widget in enumerate(row.widgets):
             self._grid.addWidget(widget, 2 * len(self.rows), at)
         self._grid.addWidget(row.left, 2 * len(self.rows) + 1, 0, 1, len(row.widgets))
@@ -229,6 +247,7 @@ class NewPartyDialog(QDialog):
             self._watch(widget)
         row.name.textEdited.connect(self._look_ahead)
         row.kit.currentIndexChanged.connect(self._look_ahead)
+        return row
 
     def _watch(self, widget: QWidget) -> None:
         """Takes a field into the order of Tab, after the last one."""
