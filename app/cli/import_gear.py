@@ -17,7 +17,7 @@ from app.storage import files, party_file
 from models.carrier import KINDS
 from models.errors import BadInput
 from models.party import Party
-from models.units import Units
+from models.units import Units, listed
 from rulesets import registry
 from rulesets.judge import Judge
 from rulesets.ledger.explain import problem_text
@@ -87,8 +87,11 @@ def run(options: argparse.Namespace) -> int:
     party = under(imported.party, options.ruleset)
     if (options.kind or options.name) and party.carriers:
         party = landing.as_one(party, options.name or party.carriers[0].name, options.kind or party.carriers[0].kind)
+    party, suits = landing.armored(Party(), party, imported)
     party_file.save(party, options.output)
     _report(imported, options.output, registry.units(party))
+    if suits:
+        print(f"  Taken as worn: {listed([one.name for one in suits], 3)}")
     illegal = [verdict for verdict in Judge(party).all() if not verdict.legal]
     for verdict in illegal:
         print(f"  ! {verdict.carrier.name}: {problem_text(verdict.problems[0], registry.units(party))}")

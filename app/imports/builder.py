@@ -76,6 +76,7 @@ class Builder:
         if _COUNTED.match(name):
             return None
         bare, known = _ASIDE.sub("", name) if "(" in name or "+" in name else name, self.catalogue.stems
+        bare = name if self.is_metal(name) else bare
         if coins := self._as_coins(name, bare):
             return coins
         # Most of what a long list asks about has a word that no entry has, and that is quick to see.
@@ -91,6 +92,13 @@ class Builder:
                 vague = len(fold(spelling).split()) < len(fold(entry.name).split())
                 return Match(entry, spelling not in spellings, vague)
         return None
+
+    def is_metal(self, name: str) -> bool:
+        """Whether it is a coin's metal in another form: "Gold (dust)", but not "Gold (from the crypt)"."""
+        metal, _, form = name.partition("(")
+        if not form or words.UNMINTED.isdisjoint(map(stem, fold(form).split())):
+            return False
+        return len(metal.split()) == 1 and len(metal.strip()) > 2 and self.measures.coin(metal) is not None
 
     def _as_coins(self, name: str, bare: str) -> Match | None:
         """Two letters are as likely a unit, as in "20 pc". What the catalogue has under the very name comes first."""
@@ -191,6 +199,8 @@ class Builder:
         known = match.entry.items if match else ()
         if match and len(known) == 1 and known[0].category == "coin":
             _mint(row, known[0], match.loose)
+        elif not match and self.is_metal(row.name):
+            row.likely = "treasure"
         count = int(row.quantity) if row.quantity.denominator == 1 else 1
         packed = len(known) > 1 or (match and "items" in match.entry.data) or any(one.contents for one in known)
         said = row.unread or row.notes or row.contents or row.rules or row.extras

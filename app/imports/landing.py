@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Container, Mapping
 from typing import Literal
 
-from app.imports.imported import PARTY, Imported
+from app.imports.imported import LIST, PARTY, TABLE, Imported
 from app.library.names import name_key
+from app.placing import would_wear
 from models import progress
 from models.carrier import AT_HAND, PLACES, USUAL_PLACES, Carrier, Kind, Located, Place
-from models.categories import MAY_HOLD
+from models.categories import BODY_ARMOR, MAY_HOLD
 from models.edits import groups, moves, roster
 from models.errors import Refused
 from models.frozen import Facts, with_facts
@@ -176,6 +177,24 @@ def _built(inside_of: Mapping[str, list[Item]], parent: str, place: Place | None
 def join(party: Party, imported: Party) -> Party:
     """Adds the imported carriers, under free names and in groups of their own."""
     return _within_limit(groups.add(party, roster.copies(imported.carriers)))
+
+
+def armored(before: Party, after: Party, imported: Imported) -> tuple[Party, list[Item]]:
+    """Where a source says nothing of what is worn, a character with no armor on puts on the one suit that it brings.
+
+    Gives the suits too. Among several, there is no telling which is loot.
+    """
+    says = any(one.worn for one in imported.party.carriers) or (imported.layout and "worn" in imported.layout.columns)
+    dressed, suits = list[Carrier](), list[Item]()
+    for one in after.carriers if imported.form in (LIST, TABLE) and not says else ():
+        had = before.by_id[one.id].index if one.id in before.by_id else {}
+        new = [item for item in one.rig if item.category in BODY_ARMOR and item.id not in had]
+        if one.kind == "character" and len(new) == 1 and would_wear(new[0], one, one.worn):
+            dressed.append(
+                one.evolve(worn=(*one.worn, *new), rig=tuple(item for item in one.rig if item is not new[0]))
+            )
+            suits += new
+    return after.with_carriers(*dressed) if dressed else after, suits
 
 
 def _within_limit(party: Party) -> Party:

@@ -45,7 +45,9 @@ NOT_GEAR, LIMITS, GARMENTS, MEASURES = map(_every, ("not_gear", "limits", "garme
 WEIGHTS: dict[str, str] = meanings("weights")
 STATS = _every("stats") | LIMITS
 PORTIONS = _every("portions")
-RATIONS, NO_MEAL, COINAGE = (frozenset(map(stem, _every(key))) for key in ("rations", "no_meal", "coinage"))
+RATIONS, NO_MEAL, COINAGE, UNMINTED = (
+    frozenset(map(stem, _every(key))) for key in ("rations", "no_meal", "coinage", "unminted")
+)
 COINS: dict[str, str] = meanings("coins")
 PLACES: dict[str, Place] = meanings("places")
 HOLDERS: dict[str, Category] = {stem(word): category for word, category in meanings("holders").items()}

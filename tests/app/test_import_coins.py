@@ -44,3 +44,15 @@ def test_what_only_sounds_like_money_is_not(tmp_path, name):
 
 def test_metal_by_the_pound_is_not_coins(tmp_path):
     assert read(tmp_path, "Gold", "d20", figures="1,50 gp")[0].category == "treasure"
+
+
+@pytest.mark.parametrize("figures", [",", "0.02,", "1,50 gp"])
+@pytest.mark.parametrize("name", ["Gold (dust)", "Silver (wire)", "Copper (raw ore)", "Gold (small nuggets)"])
+def test_metal_in_another_form_is_goods(tmp_path, name, figures):
+    found = {(one.name, one.category, one.quantity) for one in read(tmp_path, name, "srd5", figures=figures)}
+    assert found == {(name, "treasure", 12)}
+
+
+@pytest.mark.parametrize("name", ["Gold (from the crypt)", "Gold coins (dust on them)", "Gold (in pouch)"])
+def test_any_other_aside_leaves_coins_coins(tmp_path, name):
+    assert {(one.category, one.value) for one in read(tmp_path, name, "srd5")} == {("coin", 1)}

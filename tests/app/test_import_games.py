@@ -1,4 +1,4 @@
-"""Characters from D&D Beyond, Foundry pf2e, Pathbuilder and GCS; effects in Foundry dnd5e; and what is refused."""
+"""Characters from D&D Beyond, Foundry pf2e, Pathbuilder and GCS, as they are written and when damaged."""
 
 import copy
 import json
@@ -8,32 +8,18 @@ from fractions import Fraction
 
 import pytest
 
-from app.imports.source import Source
-from app.library.catalogue import Catalogue
-from app.storage import party_file
 from models.errors import BadInput
 from models.units import Units
 from rulesets.judge import Judge
+from tests.app.import_actors import read, stats, with_effect
 from tests.builders import CASES, named
-from tests.workbooks import archive
 
-CATALOGUE = Catalogue()
 ROUNDS = int(os.environ.get("HAVERSACK_FUZZ_ROUNDS", "150"))
-
-
-def read(document):
-    imported = Source(json.dumps(document)).read(CATALOGUE)
-    assert party_file.loads(party_file.dumps(imported.party).encode()) == imported.party
-    return imported
 
 
 def meter(imported):
     first = Judge(imported.party).all()[0].meters[0]
     return imported.party.ruleset, first.value, first.limit
-
-
-def stats(imported):
-    return imported.party.carriers[0].stats[imported.party.ruleset]
 
 
 def beyond_item(key, name, weight, quantity=1, inside=1, about=(), **keys):
@@ -151,6 +137,12 @@ def test_pathbuilder():
     assert "an unarmed attack" in imported.remarks()[-1]
 
 
+def test_pathfinders_rations_last_a_week():
+    imported = read({"build": {"name": "Ezren", "ancestry": "Human", "abilities": {}, "equipment": [["Rations", 2]]}})
+    assert named(imported.party, "Rations").item.provides.food == 7
+    assert any("7 days of food" in line for line in imported.remarks())
+
+
 def gcs_item(name, weight, whole, quantity=1, **keys):
     return {
         "description": name,
@@ -181,57 +173,6 @@ def test_gcs():
     assert named(imported.party, "Pony").spot.place == "dropped"
     assert meter(read(GCS | {"calc": {"basic_lift": "25 lb"}}))[2] == 25
     assert "the sheet says 9 lb" in read(GCS | {"equipment": [gcs_item("Urn", "2 lb", "9 lb")]}).doubts[0]
-
-
-def with_effect(mode=4, value="21", effect=(), **keys):
-    change = {"key": "system.abilities.str.value", "mode": mode, "value": value}
-    girdle = {"name": "Girdle", "type": "equipment", "system": {"equipped": True, "weight": 1, **keys}}
-    girdle["effects"] = [{"transfer": True, "changes": [change], **dict(effect)}]
-    return {"name": "Pip", "type": "character", "system": {"abilities": {"str": {"value": 10}}}, "items": [girdle]}
-
-
-@pytest.mark.parametrize(
-    ("actor", "strength"),
-    [
-        (with_effect(), 21),
-        (with_effect(2, "+2"), 12),
-        (with_effect(2, "-2"), 8),
-        (with_effect(4, "8"), 10),
-        (with_effect(5, "8"), 8),
-        (with_effect(equipped=False), 10),
-        (with_effect(attunement="required", attuned=False), 10),
-        (with_effect(attunement="required", attuned=True), 21),
-        (with_effect(attunement=1), 10),
-        (with_effect(effect={"disabled": True}), 10),
-        (with_effect(effect={"transfer": False}), 10),
-    ],
-)
-def test_foundry_effects_on_strength(actor, strength):
-    assert stats(read(actor))["strength"] == strength
-
-
-def test_an_effect_that_cannot_be_worked_out_is_said_first():
-    assert "is not applied" in read(with_effect(2, "@prof")).doubts[0]
-
-
-@pytest.mark.parametrize(
-    ("data", "name"),
-    [
-        (json.dumps(with_effect() | {"_stats": {"systemId": "pf1"}}), "the system “pf1”"),
-        (json.dumps(with_effect() | {"type": "hero"}), "another system"),
-        (json.dumps([with_effect(), with_effect()]), "several Foundry actors"),
-        ('{"character": {"attribs": []}}', "Roll20"),
-        ("<!DOCTYPE html><html></html>", "HTML"),
-        ("<gear><item>Torch</item></gear>", "XML"),
-        (b"\x89PNG\r\n", "a picture"),
-        (archive({"word/document.xml": ""}), "a document"),
-    ],
-    ids=lambda value: value if len(value) < 25 else "",
-)
-def test_other_formats_are_refused_by_name(tmp_path, data, name):
-    (path := tmp_path / "gear").write_bytes(data if isinstance(data, bytes) else data.encode())
-    with pytest.raises(BadInput, match=name):
-        Source(path).read(CATALOGUE)
 
 
 _ODD = [
@@ -281,9 +222,3 @@ def test_fuzzed_characters_give_a_party_that_saves_or_a_clean_refusal(document):
         else:
             taken += 1
     assert taken > ROUNDS / 2
-
-
-def test_pathfinders_rations_last_a_week():
-    imported = read({"build": {"name": "Ezren", "ancestry": "Human", "abilities": {}, "equipment": [["Rations", 2]]}})
-    assert named(imported.party, "Rations").item.provides.food == 7
-    assert any("7 days of food" in line for line in imported.remarks())

@@ -215,3 +215,30 @@ def test_a_long_import_can_be_cancelled_before_it_lands(show, controller, cancel
     assert controller.party is before and dialog.isVisible()
     dialog.import_button.click()
     assert len(controller.carrier.rig) == 2 and not dialog.isVisible()
+
+
+@pytest.mark.parametrize(
+    ("text", "to", "worn"),
+    [
+        ("chain mail\ntorch", "Bo", ["Chain mail"]),
+        ("Item\tQty\nChain mail\t1\nTorch\t2", importing.CHARACTER, ["Chain mail"]),
+        ("chain mail\ntorch", "Cart", []),
+        ("chain mail\ntorch", importing.STASH, []),
+        ("chain mail\nleather armor", "Bo", []),
+        ("2 chain mail\ntorch", "Bo", []),
+        ("chain mail\nWorn: helmet", "Bo", ["Helmet"]),
+        ("Item\tQty\tWorn\nChain mail\t1\tno\nTorch\t2\tno", "Bo", []),
+    ],
+)
+def test_a_lone_suit_of_armor_is_put_on_unless_the_source_says_what_is_worn(show, controller, text, to, worn):
+    dialog = show(text)
+    choose(dialog.destination, controller.party.by_name[to].id if isinstance(to, str) else to)
+    assert ("Chain mail will be worn" in dialog.outcome.text()) == ("Chain mail" in worn)
+    dialog.accept()
+    assert [one.name for carrier in controller.party.carriers for one in carrier.worn] == worn
+
+
+def test_an_imported_suit_does_not_displace_the_one_that_is_worn(show, controller):
+    for text in ("leather armor\ntorch", "chain mail\ntorch"):
+        show(text).accept()
+    assert [one.name for one in controller.carrier.worn] == ["Leather armor"]

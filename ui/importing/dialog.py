@@ -22,7 +22,7 @@ from models import progress
 from models.edits.secrets import with_secrets_of
 from models.errors import BadInput, Refused
 from models.party import Party
-from models.units import counted
+from models.units import counted, listed
 from rulesets.judge import Judge
 from ui.importing.form import ReadingForm, combo, fill
 from ui.importing.preview import Preview
@@ -256,7 +256,7 @@ class ImportDialog(QDialog):
             text = _catalogue_tally(self.imported, self._controller.catalogue)
         elif self.imported and self.imported.party.row_count <= _JUDGED_AHEAD:
             try:
-                party, _ = self._result(self.imported)
+                party, suits = landing.armored(self._controller.party, self._result(self.imported)[0], self.imported)
             except Refused as refusal:
                 text, possible = str(refusal), False
             else:
@@ -267,6 +267,8 @@ class ImportDialog(QDialog):
                     text = Outcome(self._controller.judge[key], Judge(party)[key]).verdict_text
                     if self.mode.currentData() != "add":
                         text = f"{landing.tally(self._controller.party.by_id[key], party.by_id[key])}; {text}"
+                if suits:
+                    text = "; ".join(filter(None, [text, f"{listed([one.name for one in suits], 2)} will be worn"]))
         self.outcome.setText(text[:1].upper() + text[1:])
         self.outcome.setToolTip(plain.tooltip(text))
         self.import_button.setEnabled(possible)
@@ -284,7 +286,9 @@ class ImportDialog(QDialog):
         if self.destination.currentData() == CATALOGUE:
             return bool(self._controller.change_catalogue(step, _entries(imported)))
         try:
-            return self._controller.apply(step, *self._result(imported)) is not None
+            party, shown = self._result(imported)
+            party, _ = landing.armored(self._controller.party, party, imported)
+            return self._controller.apply(step, party, shown) is not None
         except Refused as refusal:
             self.outcome.setText(str(refusal))
             return False
