@@ -82,6 +82,11 @@ class Entry(Frozen):
         return self.kind in ("session", "note") or any(event.is_cash for event in self.events)
 
     @property
+    def is_split(self) -> bool:
+        """Whether it gave things to more than one owner."""
+        return len({event.target for event in self.events if event.kind == "allotted"}) > 1
+
+    @property
     def heading(self) -> str:
         """A title that might give a secret away is dropped, and then a word for the events stands in."""
         if self.title or not self.events:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from models.carrier import Carrier, Located
 from models.edits import moves
 from models.item import Item
-from models.journal import OTHERS, Entry
+from models.journal import OTHERS
 from models.numbers import Exact
 from models.party import Party
 
@@ -68,7 +68,8 @@ def spoils(party: Party, rows: Iterable[Located]) -> Spoils:
 
     The rest is a fund, or gear that the party has in common.
     """
-    names, cash = _taken(party)[0], dict(_taken(party)[1])
+    names, taken = _taken(party)
+    cash = dict(taken)
     ids, divided = set[str](), dict[str, tuple[Item, ...]]()
     for item, spot, _ in sorted(rows, key=lambda row: -float(row.item.value)):
         kind = party.by_id[spot.carrier].kind
@@ -91,15 +92,11 @@ def pocketed(party: Party) -> list[Located]:
     ids = set[str]()
     sides = {one.name for one in (*bearers(party), *(one for one in party.carriers if one.shop))}
     for entry in party.journal:
-        if _is_split(entry):
+        if entry.is_split:
             ids.clear()
         ids |= {one.item for one in entry.events if one.kind == "handed" and one.source not in sides}
     rows = (row for one in bearers(party) for key, row in one.index.items() if key in ids)
     return [row for row in rows if row.item.owner is None and party.owner_of(row) and not row.item.provides]
-
-
-def _is_split(entry: Entry) -> bool:
-    return len({event.target for event in entry.events if event.kind == "allotted"}) > 1
 
 
 def _taken(party: Party) -> tuple[set[str], dict[bool, Exact]]:
@@ -113,7 +110,7 @@ def _taken(party: Party) -> tuple[set[str], dict[bool, Exact]]:
     shops = {one.name for one in party.carriers if one.shop}
     names, cash = set[str](), dict[bool, Exact]({True: 0, False: 0})
     for entry in party.journal:
-        if _is_split(entry):
+        if entry.is_split:
             cash = {True: 0, False: 0}
         moved = [event for event in entry.events if event.kind in ("gained", "lost", "handed")]
         paid = {event.target for event in moved if event.is_cash}

@@ -22,12 +22,14 @@ class Means(NamedTuple):
     """Who pays, and what is to happen if their purse is too light."""
 
     payer: str
-    # A carrier whose `backing` makes up the rest.
+    # A carrier whose `party_coins` make up the rest.
     fund: str | None = None
     # Whether what is still lacking is noted as a debt.
     on_credit: bool = False
     # Who makes up, in turn, what the fund leaves: with their own coins too.
     helpers: tuple[str, ...] = ()
+    # Who is owed, where it is no carrier that is paid.
+    creditor: str = ""
 
 
 class TooLight(Refused):
@@ -148,10 +150,11 @@ def _count_out(rows: Sequence[Located], amount: Exact) -> list[tuple[Located, in
 
 
 def _choose(party: Party, rows: Sequence[Located], amount: Exact) -> list[tuple[Located, int]]:
-    """From what is at hand before what is elsewhere, and from plain coins before any that are marked."""
+    """From what is at hand, then elsewhere, then on the ground; and from plain coins before any that are marked."""
     plain = [row for row in rows if is_plain_coin(party, row.item)]
-    near = [row for row in plain if row.spot.carrier == rows[0].spot.carrier and row.spot.place != "dropped"]
-    return _count_out(next(some for some in (near, plain, rows) if worth(some) >= amount), amount)
+    borne = [row for row in plain if row.spot.place != "dropped"]
+    near = [row for row in borne if row.spot.carrier == rows[0].spot.carrier]
+    return _count_out(next(some for some in (near, borne, plain, rows) if worth(some) >= amount), amount)
 
 
 def in_coins(amount: Exact, coins: Sequence[Coin], like: Iterable[Item] = ()) -> list[Item]:
@@ -207,9 +210,7 @@ def spend(party: Party, rows: Sequence[Located], amount: Exact) -> tuple[Party, 
     return _give(after, source.spot.carrier, coins, owner.id if owner else PARTY, source.spot), even
 
 
-def pay(
-    party: Party, means: Means, amount: Exact, to: str | None = None, *, creditor: str = "", reason: str = ""
-) -> Party:
+def pay(party: Party, means: Means, amount: Exact, to: str | None = None, *, reason: str = "") -> Party:
     """Pays a carrier, or with `to` None someone outside the party. `reason` is noted on a debt. Raises TooLight."""
     if amount < 0:
         raise Refused("An amount cannot be negative")
@@ -227,9 +228,8 @@ def pay(
     if due and not means.on_credit:
         raise TooLight(after, means, amount, amount - due, to)
     if due:
-        after = owe(
-            after, means.payer, Debt(amount=tidy(due), to=party.by_id[to].name if to else creditor, notes=reason)
-        )
+        creditor = party.by_id[to].name if to else means.creditor
+        after = owe(after, means.payer, Debt(amount=tidy(due), to=creditor, notes=reason))
     return _give(after, to, coins) if to and coins and not party.by_id[to].shop else after
 
 
@@ -251,7 +251,7 @@ def settle(party: Party, means: Means, debt: Debt) -> Party:
     """With `on_credit`, as much of it as can be."""
     creditor = party.by_name.get(debt.to)
     to = creditor.id if creditor and creditor.id != means.payer else None
-    return pay(forgive(party, means.payer, debt), means, debt.amount, to, creditor=debt.to, reason=debt.notes)
+    return pay(forgive(party, means.payer, debt), means._replace(creditor=debt.to), debt.amount, to, reason=debt.notes)
 
 
 def settle_all(party: Party, debtor_ids: Sequence[str]) -> Party:

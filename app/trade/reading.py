@@ -1,12 +1,13 @@
 """The journal as it is read: filtered, by session, and in words."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from app.trade.journal_index import JournalIndex, fold_once
 from models.journal import GEAR, Entry, Event, cash_flow, summed
 from models.money import Money
-from models.numbers import show
+from models.numbers import Exact, show, tidy
 from models.party import Party
 from models.units import counted
 
@@ -82,11 +83,34 @@ def sentence(event: Event, money: Money) -> str:
             return f"{event.target} regained {counted(event.units, 'use')} of {event.thing}"
 
 
+class Share(NamedTuple):
+    """All that a split gave one owner, in coins and things."""
+
+    name: str
+    value: Exact
+
+    def text(self, money: Money) -> str:
+        return f"{self.name or _THE_PARTY.capitalize()} got {money.text(self.value)} in all"
+
+
+def shares_in(entry: Entry, shown: Iterable[Event]) -> list[Share]:
+    """Only those of which every part is among the events that are `shown`."""
+    if entry.kind != "edit" or not entry.is_split:
+        return []
+    values, unseen = dict[str, Exact](), Counter(entry.events) - Counter(shown)
+    for event in entry.events:
+        if event.kind == "allotted":
+            values[event.target] = tidy(values.get(event.target, 0) + event.value)
+    partial = {event.target for event in unseen if event.kind == "allotted"}
+    return [Share(name, value) for name, value in sorted(values.items()) if name not in partial]
+
+
 def lines(entries: Iterable[Entry], money: Money, wanted: Filter | None = None) -> Iterator[str]:
     for entry in entries:
         if (events := wanted.events(entry) if wanted else entry.events) is not None:
             title = f"== {entry.title} ==" if entry.kind == "session" else entry.heading
             yield f"{entry.minute}  {title}".strip() or "·"
+            yield from (f"  {share.text(money)}" for share in shares_in(entry, events))
             yield from (f"  {sentence(event, money)}" for event in events)
 
 
@@ -115,4 +139,5 @@ def summary(party: Party, entries: list[Entry], money: Money) -> str:
         for event in summed(cash)
     ]
     told += [f"- {sentence(event, money)}" for event in events if not event.is_cash]
+    told += [f"- {share.text(money)} ({one.heading})" for one in entries for share in shares_in(one, one.events)]
     return "\n".join([title, f"Received {money.text(received)}, spent {money.text(spent)}.", *told, *notes])

@@ -125,8 +125,8 @@ def unshared(party: Party, rows: list[Located]) -> list[Located]:
     """What an earlier split gave out is no claim on this one, or whoever had spent theirs would be paid again."""
     given: set[tuple[str, str]] = set()
     for entry in party.journal if any(row.item.owner for row in rows) else ():
-        allotted = {(event.target, event.thing) for event in entry.events if event.kind == "allotted"}
-        given |= allotted if len({name for name, _ in allotted}) > 1 else set()
+        if entry.is_split:
+            given |= {(event.target, event.thing) for event in entry.events if event.kind == "allotted"}
 
     def is_share(item: Item) -> bool:
         thing = "" if item.category == "coin" else item.name

@@ -23,6 +23,7 @@ class Backing(NamedTuple):
     fund: str | None = None
     on_credit: bool = False
     helpers: tuple[str, ...] = ()
+    creditor: str = ""
 
     @property
     def drawn_on(self) -> list[str]:

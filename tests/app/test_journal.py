@@ -124,7 +124,7 @@ def test_a_hoard_enters_the_books_when_it_is_split_and_a_second_split_leaves_the
     def split(was):
         return shares.split(was, was.by_id[hoard].index, {jen: 1, pip: 1, "": 1}).party
 
-    whole = done(done(whole, split), lambda was: purse.pay(was, purse.Means(jen, on_credit=True), 40, creditor="Inn"))
+    whole = done(done(whole, split), lambda was: purse.pay(was, purse.Means(jen, on_credit=True, creditor="Inn"), 40))
     seen = told(for_players(whole))
     assert (seen[0], seen[-2:]) == ("Hoard received 90 gp", ["Hoard spent 30 gp of Jen's", "Jen owes Inn 10 gp"])
     whole = done(done(whole, lambda was: moves.put(was, FANTASY.base.item.times(30), Spot(hoard, "rig"))), split)

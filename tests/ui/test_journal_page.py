@@ -9,7 +9,7 @@ from app.trade import purse
 from app.trade.purse import Means
 from models.journal import Entry, Event, Journal
 from tests.builders import item, party
-from tests.ui.test_money import gold, opened
+from tests.ui.town import gold, opened
 from ui.style import theme
 
 

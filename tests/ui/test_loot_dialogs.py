@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt
 from app.session import finding
 from app.session.delivery import deliver
 from app.session.drops import Cargo, usual_target
-from app.trade import purse
+from app.trade import purse, reading
 from models.carrier import Spot
 from models.edits import groups, moves
 from models.edits.loot import defeat
 from models.journal import cash_flow
 from tests.builders import item, party
-from tests.ui.town import cash, gold, opened, town, who
+from tests.ui.town import HEROES, cash, gold, opened, town, who
 
 
 @pytest.fixture
@@ -52,6 +52,24 @@ def test_a_hoard_is_split_with_weights_and_claims_and_the_shares_are_found(user)
     now = user.controller.party
     assert [row.item.name for row in finding.matches(now, now.by_name["Camp"], "Di's share")] == ["Ruby"]
     assert who(user, "Camp").value == 201
+
+
+def test_the_journal_gives_each_total_of_a_split(user):
+    dialog = opened(user, "split_loot")
+    dialog.weights[""].setText("1")
+    totals = [
+        f"{name} got {label.text()} in all"
+        for name, label in zip((*HEROES, "Fund"), dialog.values.values(), strict=True)
+    ]
+    dialog.accept()
+    user.window.show_page("Journal")
+    user.settle()
+    model, now = user.window.pages["Journal"].model, user.controller.party
+    assert [model.look(row).told for row in model.rows[:5]] == totals
+    money = user.controller.units.money
+    assert totals[0] in reading.summary(now, list(now.journal), money)
+    for wanted, expected in ((reading.Filter(person="Bo"), totals[1:2]), (reading.Filter(words="spear"), [])):
+        assert [line.strip() for line in reading.lines(now.journal, money, wanted) if "in all" in line] == expected
 
 
 @pytest.fixture

@@ -49,5 +49,10 @@ def opened(user, key):
     return dialog
 
 
+def at_the_smith(user):
+    user.controller.show_beside(who(user, "Smith").id)
+    user.settle()
+
+
 def last_title(user):
     return user.controller.party.journal[-1].title

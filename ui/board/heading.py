@@ -29,20 +29,27 @@ def owed(debt: Debt, units: Units) -> str:
     return " ".join(words.split())
 
 
+def _is_plain(carrier: Carrier, coins: list[Located]) -> bool:
+    """Whether its purse is just the coins that it carries."""
+    return worth(coins) == carrier.cash and all(
+        row.spot.carrier == carrier.id and row.spot.place != "dropped" for row in coins
+    )
+
+
 def whereabouts(party: Party, carrier: Carrier, units: Units) -> list[str]:
     """Where its own money lies, and whose else it carries. Nothing if it has just its own, all with it."""
     own, others = dict[str, list[Located]](), dict[str, list[Located]]()
     for row in (rows := purse(party, carrier.id)):
-        own.setdefault(row.spot.carrier, []).append(row)
-    if own.keys() <= {carrier.id} and worth(rows) == carrier.cash:
+        holder = party.by_id[row.spot.carrier]
+        near = "on the Ground by" if row.spot.place == "dropped" else "in" if holder.kind == "stash" else "on"
+        own.setdefault(f"{near} {holder.name}", []).append(row)
+    if _is_plain(carrier, rows):
         return []
-    ids, lines = {row.item.id for row in rows}, []
+    ids = {row.item.id for row in rows}
     for row in carrier.index.values():
         if row.item.category == "coin" and row.item.id not in ids and row.item.worth:
             others.setdefault(owner.name if (owner := party.owner_of(row)) else "the party", []).append(row)
-    for key, some in own.items():
-        holder = party.by_id[key]
-        lines.append(f"{units.money.text(worth(some))} {'in' if holder.kind == 'stash' else 'on'} {holder.name}")
+    lines = [f"{units.money.text(worth(some))} {where}" for where, some in own.items()]
     verb = "Holds" if carrier.kind == "stash" else "Carries"
     lines += [f"{verb} {units.money.text(worth(some))} for {name}" for name, some in others.items()]
     return lines[:_MOST_LINES]
@@ -60,7 +67,7 @@ class CashButton(BarButton):
         coins = purse(party, carrier.id) if carrier else []
         # Most edits move no coin.
         own = worth(coins)
-        is_plain = carrier and own == carrier.cash and all(row.spot.carrier == carrier.id for row in coins)
+        is_plain = carrier and _is_plain(carrier, coins)
         state = (
             (carrier.id, own, bool(carrier.value), carrier.debts, carrier.shop, units) if carrier and is_plain else None
         )
@@ -72,7 +79,11 @@ class CashButton(BarButton):
             self.carrier_id = carrier.id
             cash, debts = units.amount(own, MONEY), sum(debt.amount for debt in carrier.debts)
             verb = "holds" if carrier.kind == "stash" else "carries"
-            label = cash + f", {verb} {units.amount(carrier.cash, MONEY)}" * (carrier.cash != own)
+            down = (
+                row for row in carrier.index.values() if row.spot.place == "dropped" and row.item.category == "coin"
+            )
+            borne = carrier.cash - worth(down)
+            label = cash + f", {verb} {units.amount(borne, MONEY)}" * (borne != own)
             label += f", owes {units.amount(debts, MONEY)}" * bool(debts)
             self.setText("Trade" if carrier.shop else plain.menu_text(label))
             lines = ["Buy and sell, terms and prices"]

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
+    QHBoxLayout,
     QHeaderView,
     QLayout,
     QLineEdit,
@@ -29,6 +30,7 @@ from app.trade.shares import usual_sharers
 from app.trade.together import Backing, shortfalls
 from models.carrier import Carrier
 from models.errors import BadInput, Refused
+from models.frozen import LONGEST_NAME
 from models.numbers import Exact, Numeric, divide, spell
 from models.party import Party
 from models.units import MONEY, Units
@@ -70,7 +72,14 @@ class MoneyDialog(QDialog):
         self.outcome.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         self.outcome.setMinimumHeight(2 * theme.body().height)
         self.offers: list[QPushButton] = []
-        self._offer_column = QVBoxLayout()
+        self._offer_column, self._debt = QVBoxLayout(), QWidget()
+        self._debt.setMinimumWidth(theme.px(405))
+        self._debt_row = QHBoxLayout(self._debt)
+        self._debt_row.setContentsMargins(0, 0, 0, 0)
+        self.creditor = QLineEdit(placeholderText="Who is owed?", maxLength=LONGEST_NAME)
+        self.creditor.setAccessibleName("Who is owed")
+        self.creditor.returnPressed.connect(lambda: self.offers[-1].click())
+        self._debt_row.addWidget(self.creditor)
         self._buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.do = self._buttons.addButton(verb, QDialogButtonBox.ButtonRole.AcceptRole)
         self._buttons.accepted.connect(self.accept)
@@ -85,6 +94,7 @@ class MoneyDialog(QDialog):
         column.addLayout(body, 1)
         column.addWidget(self.outcome)
         column.addLayout(self._offer_column)
+        column.addWidget(self._debt, 0, Qt.AlignmentFlag.AlignRight)
         column.addWidget(self._buttons)
         self.do.setDefault(True)
         self.look_ahead()
@@ -96,6 +106,7 @@ class MoneyDialog(QDialog):
 
     def _try(self, backing: Backing) -> None:
         self.backing, self._planned, colors, ways = backing, None, theme.colors(), list[tuple[str, Means]]()
+        is_nameless = False
         try:
             try:
                 with waiting(self, self.windowTitle()):
@@ -105,11 +116,12 @@ class MoneyDialog(QDialog):
                 plain.tell(self.outcome, self._planned.outcome, colors.text)
             except TooLight as short:
                 text, ways = self._explain(short)
+                is_nameless = short.to is None
                 plain.tell(self.outcome, text, colors.danger)
         except (Refused, BadInput) as refusal:
             text, calm = str(refusal), isinstance(refusal, Incomplete)
             plain.tell(self.outcome, text[:1].upper() + text[1:], colors.muted if calm else colors.danger)
-        self._show_offers(ways)
+        self._show_offers(ways, asking=is_nameless)
         self.do.setEnabled(self._planned is not None)
         self.controller.preview(self._planned.after if self._planned else None)
         if (needed := self.heightForWidth(self.width())) > self.height():
@@ -129,19 +141,24 @@ class MoneyDialog(QDialog):
         words = ", ".join(told) + f": {text(whole)} in all" * (len(told) > 1)
         return words, ways_to_pay(short, left, credit=f"Note all {text(whole)} as debts")
 
-    def _show_offers(self, ways: list[tuple[str, Means]]) -> None:
+    def _show_offers(self, ways: list[tuple[str, Means]], *, asking: bool) -> None:
+        """A debt to someone outside the party stands beside a field for their name."""
+        self._debt.setVisible(asking)
         while self.offers:
             (button := self.offers.pop()).hide()
             button.deleteLater()
         for title, means in ways:
             self.offers.append(button := QPushButton(plain.menu_text(title, 60), autoDefault=False))
-            button.clicked.connect(partial(self._take, Backing(means.fund, means.on_credit, means.helpers)))
-            button.setMinimumWidth(theme.px(405))
-            self._offer_column.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
+            button.clicked.connect(partial(self._take, Backing(*means[1:])))
+            if asking and means.on_credit:
+                self._debt_row.addWidget(button)
+            else:
+                button.setMinimumWidth(theme.px(405))
+                self._offer_column.addWidget(button, 0, Qt.AlignmentFlag.AlignRight)
             button.show()
 
     def _take(self, backing: Backing, *_: object) -> None:
-        self._try(backing)
+        self._try(backing._replace(creditor=" ".join(self.creditor.text().split())))
         self.accept()
 
     def _help_given(self, party: Party) -> str:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 
 from app.session.controller import Controller
 from app.trade.journal_index import JournalIndex
-from app.trade.reading import Filter, sentence
+from app.trade.reading import Filter, Share, sentence, shares_in
 from models.journal import Entry, Event, direction
 from ui.itemviews.row_model import Index, RowModel
 from ui.style import paint, theme
@@ -23,8 +23,8 @@ class JournalRow(NamedTuple):
     entry: Entry
     # A line of the entry's title.
     title: str
-    # An event, or the number of further events that a click would show.
-    part: Event | int | None
+    # An event, a split's total, or the number of further events that a click would show.
+    part: Event | Share | int | None
     first: bool
 
     @property
@@ -69,7 +69,11 @@ def rows_of(index: JournalIndex, wanted: Filter, opened: Container[str], width: 
         for entry in map(entries.__getitem__, index.candidates(wanted.words, wanted.person, positions)):
             if (events := wanted.events(entry)) is not None:
                 titles = _wrapped(entry.heading, beside if events else alone)
-                for at, (title, part) in enumerate(zip_longest(titles, _parts(events, whole=entry.id in opened))):
+                parts: list[Event | Share | int] = [
+                    *shares_in(entry, events),
+                    *_parts(events, whole=entry.id in opened),
+                ]
+                for at, (title, part) in enumerate(zip_longest(titles, parts)):
                     yield JournalRow(entry, title or "", part, not at)
 
     marked = False
@@ -113,7 +117,7 @@ class JournalLook(NamedTuple):
             return
         taken = paint.text(painter, row, self.amount, body, colors.named(self.tone), paint.RIGHT)
         paint.text(painter, QRect(row.left(), row.top(), beside, row.height()), self.title, body, colors.text)
-        color = colors.accent if self.kind == "more" else colors.muted
+        color = {"more": colors.accent, "share": colors.text}.get(self.kind, colors.muted)
         paint.text(painter, row.adjusted(beside + 10, 0, -taken - 10, 0), self.told, body, color)
 
 
@@ -155,6 +159,8 @@ class JournalModel(RowModel[JournalRow]):
         when, money = entry.minute if first else "", self._controller.units.money
         if isinstance(event, int):
             return JournalLook("more", first, "", title, f"Show {event} more")
+        if isinstance(event, Share):
+            return JournalLook("share", first, when, title, event.text(money))
         if event is None:
             kind = entry.kind if entry.events or entry.kind == "session" else "note"
             return JournalLook(kind, first, when, title, icon=("eye-off" if entry.private else "sticky-note") * first)
