@@ -319,3 +319,10 @@ def test_change_goes_back_where_the_coin_lay(where):
     before = party({"worn": [item("Pouch", "pouch")], **places}, ruleset="srd5")
     after = purse.pay(before, Means(before.carriers[0].id), Fraction(1, 2))
     assert named(after, "Silver coin").spot == named(before, "Gold coin").spot
+
+
+def test_coins_on_the_mule_are_spent_before_those_on_the_ground():
+    gold = item("Gold coin", "coin", value=1, quantity=9)
+    before = party({"dropped": [gold]}, {"kind": "animal", "rig": [gold | {"owner": "A"}]})
+    after = purse.pay(before, Means(before.carriers[0].id), 4)
+    assert [one.cash for one in after.carriers] == [9, 5]

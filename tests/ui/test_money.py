@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from PySide6.QtWidgets import QDialogButtonBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from app.exports import Handout
 from app.trade import purse
@@ -150,8 +150,8 @@ def test_ways_to_settle_lie_on_one_panel_and_nothing_is_no_payment(open_window):
 def test_a_debt_to_an_outsider_asks_who_is_owed(user):
     dialog = opened(user, "pay")
     assert not dialog.creditor.isVisible()
-    user.type("50\tRooms")
-    dialog.creditor.setFocus()
+    user.type("50\tRooms\t\t")
+    assert QApplication.focusWidget() is dialog.creditor
     user.type(" Old  Hans\n")
     assert [(one.amount, one.to, one.notes) for one in who(user, "Ada").debts] == [(30, "Old Hans", "Rooms")]
     assert "Ada owes 30 gp to Old Hans: Rooms" in user.entries("debts") and user.controller.stack.count() == 1
