@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import compress
 from operator import is_not, itemgetter
 from typing import Any, Literal, NamedTuple
@@ -17,7 +17,12 @@ _CARRIER_FIELDS = tuple(name for name in Carrier.FIELDS if name not in PLACES)
 _ROW_FIELDS = tuple(name for name in Item.FIELDS if name != "contents")
 # The rest say how many there are and where, which the other kinds of change tell.
 ALTERABLE = (*NATURE, "owner", "personal", "pinned")
-_ALTERABLE, _row_values = frozenset(ALTERABLE), itemgetter(*_ROW_FIELDS)
+_row_values = itemgetter(*_ROW_FIELDS)
+
+
+@cache
+def _alterable(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(name for name in ALTERABLE if name in names)
 
 
 class Change(NamedTuple):
@@ -30,6 +35,10 @@ class Change(NamedTuple):
     after: Located | None
     # What was altered.
     fields: tuple[str, ...] = ()
+
+    @property
+    def rows(self) -> tuple[Located, ...]:
+        return tuple(filter(None, self[2:4]))
 
     @property
     def item(self) -> Item:
@@ -83,8 +92,8 @@ class Diff:
             if old and new:
                 if (kept or had == has) and (old.spot != new.spot or old.item.hand != new.item.hand):
                     found += _travel(kept, old, new)
-                suspects = _ALTERABLE.intersection(self.rewritten.get(key, ()))
-                if suspects and (names := _differing(old.item, new.item, sorted(suspects, key=ALTERABLE.index))):
+                suspects = _alterable(self.rewritten.get(key, ()))
+                if suspects and (names := _differing(old.item, new.item, suspects)):
                     found.append(Change("altered", kept, old, new, names))
             if old and (had > kept or not new):
                 short.append(_Units(old, had - kept, (new or old).item))

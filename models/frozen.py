@@ -56,6 +56,8 @@ class Frozen(BaseModel):
         if not self._NAMES.issuperset(changes):
             raise TypeError(f"{type(self).__name__} has no field {min(changes.keys() - self._NAMES)}")
         copy = self.model_copy(update=changes)
+        # Nothing asks which fields were given, and their set is a third of a row's memory.
+        copy.model_fields_set.clear()
         values = vars(copy)
         for name in self._CACHED:
             values.pop(name, None)

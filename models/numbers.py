@@ -30,14 +30,23 @@ def tidy(value: Exact) -> Exact:
 
 
 def times(amount: Exact, count: int) -> Exact:
-    return amount if count == 1 else tidy(amount * count)
+    if count == 1:
+        return amount
+    top, bottom = amount.as_integer_ratio()
+    return top * count if bottom == 1 else _ratio(top * count, bottom)
+
+
+@lru_cache(maxsize=4096)
+def _ratio(top: int, bottom: int) -> Exact:
+    """A Fraction is slow to make, and the same few come again and again."""
+    return tidy(Fraction(top, bottom))
 
 
 def divide(top: Exact, bottom: Exact) -> Exact:
     if bottom == 1:
         return tidy(top)
-    if type(top) is int and type(bottom) is int and not top % bottom:
-        return top // bottom
+    if type(top) is int and type(bottom) is int:
+        return _ratio(top, bottom) if top % bottom else top // bottom
     return tidy(Fraction(top, bottom))
 
 

@@ -1,14 +1,14 @@
 """The catalogue: ready-made items, kits and carriers, ours and the user's own, and searching them."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from functools import cache, cached_property
 from threading import Thread
 from typing import Any
 
 import resources
-from app.library.figures import in_money, payable, refigured
+from app.library.figures import in_money, payable, refiguring
 from app.library.names import NameIndex, fold
 from models.carrier import PLACES, Carrier
 from models.edits.secrets import as_known
@@ -24,8 +24,9 @@ from rulesets.ledger.ruleset import Figures
 INDEXED_AT_ONCE = 500
 KIT, CARRIER = "kit", "carrier"
 
+_Data = dict[str, Any]
 # Changes to the user's entries, by folded name: the new data, or None to remove one.
-Amendment = dict[str, dict[str, Any] | None]
+Amendment = dict[str, _Data | None]
 
 
 class Entry:
@@ -35,11 +36,17 @@ class Entry:
     have `aliases`, and any item in them may `use` another entry by name and change some of its keys.
     """
 
-    def __init__(self, data: dict[str, Any], catalogue: "Catalogue", own: bool) -> None:
-        self.data, self.own = data, own
+    def __init__(
+        self, data: _Data, catalogue: "Catalogue", own: bool, refigure: Callable[[_Data], _Data] | None = None
+    ) -> None:
+        self._given, self.own, self._refigure = data, own, refigure
         self._catalogue = catalogue
         self.name: str = data["name"]
         self.category: str = KIT if "items" in data else CARRIER if "kind" in data else data.get("category", "gear")
+
+    @cached_property
+    def data(self) -> _Data:
+        return self._refigure(self._given) if self._refigure else self._given
 
     @property
     def key(self) -> int:
@@ -47,7 +54,7 @@ class Entry:
 
     @property
     def names(self) -> list[str]:
-        return [self.name, *self.data.get("aliases", ())]
+        return [self.name, *self._given.get("aliases", ())]
 
     @property
     def is_plain(self) -> bool:
@@ -55,7 +62,7 @@ class Entry:
         return self.data.keys().isdisjoint(("use", "items", "kind", "contents"))
 
     @property
-    def written_out(self) -> dict[str, Any]:
+    def written_out(self) -> _Data:
         """Its data with whatever it uses filled in, so that it can stand in any catalogue."""
         items = {"items": list(map(self._resolve, self.data["items"]))} if self.category == KIT else {}
         return self._resolve(self.data) | items | ({"aliases": self.names[1:]} if self.names[1:] else {})
@@ -80,7 +87,7 @@ class Entry:
         except (KeyError, TypeError, AttributeError, RecursionError):
             raise BadInput("an entry is malformed") from None
 
-    def _resolve(self, data: dict[str, Any]) -> dict[str, Any]:
+    def _resolve(self, data: _Data) -> _Data:
         if "use" in data:
             data = {**self._catalogue.data_to_use(data["use"], self), **data}
         plain = {key: value for key, value in data.items() if key not in ("use", "aliases")}
@@ -97,8 +104,8 @@ class Catalogue:
         self.set_setting(setting or Setting())
 
     def _set_figures(self, figures: Figures) -> None:
-        self._figures, self._shipped_data = figures, refigured(_read_shipped(), figures)
-        self._shipped = [Entry(data, self, False) for data in self._shipped_data.values()]
+        self._figures, self._refigure = figures, refiguring(figures)
+        self._shipped = [Entry(data, self, False, self._refigure) for data in _read_shipped().values()]
 
     def set_setting(self, setting: Setting, game: AnyRuleset | None = None) -> None:
         """`game` may have money, gear, prices and weights of its own."""
@@ -140,19 +147,19 @@ class Catalogue:
         """The built-in entries at the game's figures."""
         return _at(self._figures)
 
-    def payable(self, data: dict[str, Any]) -> dict[str, Any]:
+    def payable(self, data: _Data) -> _Data:
         """An item that is written out elsewhere, with its price rounded as the built-in ones are."""
         return payable(data, self._figures.coin)
 
-    def data_to_use(self, name: str, user: Entry) -> dict[str, Any]:
+    def data_to_use(self, name: str, user: Entry) -> _Data:
         """A setting's kits and carriers may use its plain items. Any other name is that of a built-in entry."""
         of_setting = id(user.data) in self._setting_data
         if of_setting and name in self._usable:
             return self._usable[name]
-        if name not in self._shipped_data:
+        if (data := _read_shipped().get(name)) is None:
             raise BadInput(f"the catalogue has no “{name}”")
         # What the user keeps is the same in every game.
-        return (_read_shipped() if user.own and not of_setting else self._shipped_data)[name]
+        return data if user.own and not of_setting else self._refigure(data)
 
     def find(self, name: str) -> Entry | None:
         """The entry that is called this, forgiving case, accents, plurals and word order."""
@@ -190,17 +197,17 @@ def removal(entries: Iterable[Entry]) -> Amendment:
     return {entry.name.casefold(): None for entry in entries if entry.own}
 
 
-def _coin_data(coin: Coin) -> dict[str, Any]:
+def _coin_data(coin: Coin) -> _Data:
     return coin.item.given() | {"aliases": [coin.symbol]}
 
 
-def _template(item: Item) -> dict[str, Any]:
+def _template(item: Item) -> _Data:
     data = as_known(item.evolve(pinned=False, contents=())).template().given()
     return data | ({"contents": [_template(inner) for inner in item.contents]} if item.contents else {})
 
 
 @cache
-def _read_shipped() -> dict[str, dict[str, Any]]:
+def _read_shipped() -> dict[str, _Data]:
     paths = sorted((resources.FOLDER / "catalogue").glob("*.json"))
     entries = (data for path in paths for data in json.loads(path.read_bytes(), parse_float=Decimal)["entries"])
     return {data["name"]: data for data in entries}

@@ -1,5 +1,6 @@
 """The built-in entries at one game's prices and weights, and in coins that a setting has."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from math import ceil
 from typing import Any
@@ -24,17 +25,17 @@ def payable(data: dict[str, Any], coin: Exact) -> dict[str, Any]:
     return data | {key: _rounded_up(exact(data[key]), coin) for key in ("value", "price") if coin and key in data}
 
 
-def refigured(entries: dict[str, dict[str, Any]], figures: Figures) -> dict[str, dict[str, Any]]:
-    """In a game that has figures of its own, ours are only estimates."""
-    if figures == Figures():
-        return entries
+def refiguring(figures: Figures) -> Callable[[dict[str, Any]], dict[str, Any]]:
+    """What makes a built-in entry this game's. In a game that has figures of its own, ours are only estimates."""
     tables = {
         key: dict(table)
         for key, table in (("weight", figures.weights), ("value", figures.prices), ("price", figures.prices))
         if table is not None
     }
 
-    def changed(data: dict[str, Any]) -> dict[str, Any]:
+    def refigured(data: dict[str, Any]) -> dict[str, Any]:
+        if data.get("category") == "coin" or not (tables or figures.coin):
+            return data
         data, name = dict(data), data["name"].casefold()
         for key in (key for key in tables if key in data):
             others = [one for one in data.get("estimated", ()) if one != key]
@@ -47,4 +48,4 @@ def refigured(entries: dict[str, dict[str, Any]], figures: Figures) -> dict[str,
                 data["estimated"] = others if name in tables[key] else [*others, key]
         return payable(data, figures.coin)
 
-    return {name: data if data.get("category") == "coin" else changed(data) for name, data in entries.items()}
+    return refigured

@@ -186,7 +186,8 @@ class _Events:
             change.item.category == "coin" and change.kind != "lost" for change in changes
         )
         for change in changes:
-            item, rows = change.item, [row for row in (change.before, change.after) if row]
+            rows = change.rows
+            item = rows[-1].item
             if item.category == "coin" or (self._passing and all(row.spot.carrier in self._passing for row in rows)):
                 continue
             if change.kind == "handed":
@@ -234,7 +235,7 @@ class _Events:
         units: dict[str, int] = defaultdict(int)
         worth: dict[str, Exact] = defaultdict(int)
         for change in self._change.changes if self._passing & self._ours else ():
-            keys = [row.spot.carrier for row in (change.before, change.after) if row]
+            keys = [row.spot.carrier for row in change.rows]
             if change.kind != "altered" and change.item.category != "coin" and self._passing.issuperset(keys):
                 for key in self._ours.intersection(keys):
                     units[key] += change.units
@@ -246,7 +247,7 @@ class _Events:
 
     def _cash(self, changes: list[Change]) -> Iterator[Event]:
         """By what each owner gained or lost on each carrier, so that change given back is no event."""
-        rows = (row for change in changes for row in (change.before, change.after) if row)
+        rows = (row for change in changes for row in change.rows)
         net: dict[_Holding, Exact] = defaultdict(int)
         for key in dict.fromkeys(row.spot.carrier for row in rows if row.item.category == "coin"):
             for sign, party in ((-1, self._before), (1, self._after)):

@@ -1,5 +1,6 @@
 """The one gate: an edit's result passes the checks that a file passes on opening, for all that the edit touched."""
 
+from operator import itemgetter
 from typing import Any
 
 from app.library import settings
@@ -37,7 +38,7 @@ def check(before: Party, after: Party) -> Diff:
     altered = [*change.joined, *(after.by_id[key] for key in change.altered_carriers)]
     for carrier in altered:
         grown += _check_fields(carrier, facts, *PLACES)
-    passed: dict[str, int] = {}
+    passed: dict[object, int] = {}
     for key, (old, new) in progress.each(change.rows.items(), "Checking"):
         if new and (old is None or old.item is not new.item):
             if old is None:
@@ -78,13 +79,13 @@ def _check_fields(part: Frozen, facts: FactChecker, *lists: str) -> int:
     return len(to_json(_plain(given)).encode(errors="replace")) + _BYTES_AROUND_A_ROW
 
 
-def _check_row(item: Item, names: tuple[str, ...], facts: FactChecker, passed: dict[str, int]) -> int:
+def _check_row(item: Item, names: tuple[str, ...], facts: FactChecker, passed: dict[object, int]) -> int:
     """Of a row that has passed before, only what has changed is checked, and each such change only once."""
     # The first two are checked against each other.
-    values = vars(item)
-    changed = {name: values[name] for name in ("category", "quantity", *names)}
-    if (key := repr(changed)) not in passed:
-        passed[key] = _check_fields(Item(name="Row").evolve(**changed), facts, "contents")
+    names = ("category", "quantity", *names)
+    values = itemgetter(*names)(vars(item))
+    if (key := (names, repr(values))) not in passed:
+        passed[key] = _check_fields(Item(name="Row").evolve(**dict(zip(names, values, strict=True))), facts, "contents")
     return passed[key]
 
 

@@ -140,8 +140,8 @@ def adjust_quantity(party: Party, ids: Iterable[str], change: int) -> Party:
 
     def adjusted(item: Item) -> Item:
         quantity = min(LARGEST, max(0, item.quantity + change))
-        spent = item.spent + item.quantity - quantity if item.category == "ammunition" else 0
-        return item.evolve(quantity=quantity, spent=min(LARGEST, max(0, spent)))
+        spent = min(LARGEST, max(0, item.spent + item.quantity - quantity)) if item.category == "ammunition" else 0
+        return item.evolve(quantity=quantity, spent=spent)
 
     return substitute(party, {item.id: (adjusted(item),) for item in stacks})
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from models.carrier import Carrier
 from models.item import Item, flatten
-from models.numbers import Exact, show, total
+from models.numbers import Exact, show, times, total
 from models.party import Party
 from models.units import Units, counted
 from rulesets.ledger.facts import Problem
@@ -95,7 +95,7 @@ def shares(meter: Meter) -> dict[str, Exact]:
         for amount, count, _, item in pool.postings:
             if item is None or not amount:
                 continue
-            share = amount if count == 1 else amount * count
+            share = times(amount, count)
             if pool.lot:
                 before, so_far = so_far, so_far + share
                 share = pool.after_steps(so_far) - pool.after_steps(before)

@@ -1,6 +1,8 @@
 """The item model behind every list in the window. It is given new rows, and signals what differs."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import compress, count, islice
+from operator import ne
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from PySide6.QtCore import QModelIndex, QObject, QPersistentModelIndex, QRect, QSignalBlocker, Qt
@@ -16,7 +18,7 @@ _SPOKEN_ROLE = Qt.ItemDataRole.AccessibleTextRole.value
 _TIP_ROLE = Qt.ItemDataRole.ToolTipRole.value
 EDIT_ROLE = Qt.ItemDataRole.EditRole.value
 ROOT = QModelIndex()
-# Past this many separate runs of new or lost rows, starting afresh is quicker.
+# Past this many changed rows, or separate runs of new or lost ones, starting afresh is quicker.
 _MOST_RUNS = 40
 
 
@@ -133,9 +135,9 @@ class RowModel(QStandardItemModel, Generic[R]):
         if old != new and not self._rearrange(rows, old, new):
             self.replace(rows)
             return
-        changed = runs(at for at, (was, now) in enumerate(zip(self.rows, rows, strict=True)) if was != now)
+        changed = list(islice(compress(count(), map(ne, self.rows, rows)), _MOST_RUNS))
         self.rows = list(rows)
-        for first, last in changed if len(changed) < _MOST_RUNS else [[0, len(rows) - 1]]:
+        for first, last in runs(changed) if len(changed) < _MOST_RUNS else [[0, len(rows) - 1]]:
             self.dataChanged.emit(self.index(first, 0), self.index(last, len(self.headings) - 1))
 
     def _rearrange(self, rows: Sequence[R], old: list[Hashable], new: list[Hashable]) -> bool:

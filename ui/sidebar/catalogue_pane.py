@@ -57,6 +57,7 @@ class EntryList(RowList[Entry]):
     def show_found(self, found: list[Entry]) -> None:
         self.found = found
         self.source.replace(found[:PAGE])
+        self.executeDelayedItemsLayout()
         self.scrollToTop()
 
     def _show_more(self, position: int) -> None:

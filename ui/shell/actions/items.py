@@ -66,7 +66,7 @@ class ItemActions:
         self._controller.attempt(f"{verb} {cargo.title}", lambda party: moves.remove(party, cargo.ids))
 
     def adjust(self, change: int) -> None:
-        ids, title = self._board.selected_ids(), self.cargo().title
+        ids, title = self._board.selected_ids(), Cargo(tuple(self._board.selected_items())).title
         self._controller.attempt(f"{title} {change:+}", lambda party: moves.adjust_quantity(party, ids, change))
 
     def split(self) -> None:
