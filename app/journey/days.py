@@ -9,6 +9,7 @@ from weakref import ref
 from app.journey import supplies
 from app.journey.supplies import EVERYONE, SUPPLIES, Demand, Store, Supply, each
 from app.placing import Piece, place
+from app.session.outcomes import is_harmless
 from app.trade import purse, shops
 from models.carrier import Carrier
 from models.edits import uses
@@ -149,18 +150,13 @@ def _at_dusk(party: Party, carrier: Carrier, taken: Taken, refills: bool) -> Car
 
 def _topped_up(party: Party, ids: Sequence[str]) -> Party:
     """With no road laid out ahead, vessels are filled only while that slows nobody, the smallest first."""
+    judge = Judge(party)
     for key in ids:
-        for vessel in sorted(
-            uses.low_vessels(party.by_id[key]), key=lambda item: (item.provides and item.provides.water) or 0
-        ):
-            before, after = Judge(party), Judge(uses.filled(party, [vessel]))
-            touched = key, *(one.id for one in party.bearers(party.by_id[key]))
-            if all(
-                after[one].standing <= before[one].standing and len(after[one].problems) <= len(before[one].problems)
-                for one in touched
-            ):
-                party = after.party
-    return party
+        vessels = uses.low_vessels(judge.party.by_id[key])
+        for vessel in sorted(vessels, key=lambda item: (item.provides and item.provides.water) or 0):
+            if is_harmless(judge, after := Judge(uses.filled(judge.party, [vessel])), key):
+                judge = after
+    return judge.party
 
 
 def _drawn(party: Party, item: Item, fills: Exact) -> tuple[Item, ...]:

@@ -7,11 +7,12 @@ from typing import Literal, NamedTuple
 
 from app.placing import Piece, place, would_wear
 from app.session.drops import check
-from app.session.shedding import Excess, Need, Shedding, need_of
+from app.session.outcomes import is_harmless
+from app.session.shedding import Excess, Need, Shedding, last_of, need_of
 from models.carrier import AT_HAND, Carrier, Spot
 from models.edits import moves, roster
 from models.errors import Refused
-from models.item import Item
+from models.item import Item, total_value
 from models.numbers import Exact
 from rulesets.judge import Judge
 from rulesets.ledger.ledger import Verdict
@@ -20,6 +21,8 @@ from rulesets.ledger.pools import Cap
 
 # Each trial judges a carrier afresh, so that the search is bounded in rows judged.
 MOST_TRIALS, MOST_HELPERS, MOST_ROWS_JUDGED = 12, 3, 500
+# In base coins.
+_NO_TREASURE = 30
 
 Kind = Literal["stow", "hand over", "set down", "put down"]
 
@@ -84,7 +87,7 @@ def _short_of(meter: Meter, edge: Exact, strict: bool) -> Excess:
 
 
 def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
-    """At most one of each kind, the one that gives up least first. Nothing pinned is moved."""
+    """The best of each kind, the one that gives up least first. Nothing pinned is moved."""
     verdict = judge[carrier_id]
     needed = relief(verdict, meter)
     trials = min(MOST_TRIALS, MOST_ROWS_JUDGED // max(1, len(verdict.carrier.index)))
@@ -107,7 +110,21 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
             _tried(aim, "hand over", cheapest.items, Spot(other.id, "rig")) for other in _helpers(aim, needed.excess)
         )
         found += [*islice(filter(None, islice(handings, min(trials, MOST_HELPERS))), 1), cheapest]
+        if any(item.provides for item in cheapest.items):
+            found += filter(None, [_one_thing(aim, shedding)])
     return found + list(filter(None, [_without_a_rider(aim)]))
+
+
+def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:
+    """Food and torches are cheap, but many would rather leave the anvil."""
+    carrier = aim.verdict.carrier
+    spare = (
+        items
+        for items in shedding.singly()
+        if total_value(items) <= _NO_TREASURE
+        and all(need_of(carrier.index[one.id]) == Need.SPARE and not last_of(one, True) for one in items)
+    )
+    return next((_tried(aim, "set down", items, Spot(carrier.id, "dropped")) for items in spare), None)
 
 
 def _without_a_rider(aim: _Aim) -> Way | None:
@@ -147,7 +164,7 @@ def _helpers(aim: _Aim, excess: Excess) -> list[Carrier]:
 
 
 def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | None:
-    """The way, if it meets the aim and leaves nobody worse off."""
+    """The way, if it meets the aim and harms nobody. A beast that is handed things may become as slow as the giver."""
     judge, party, carrier_id = aim.judge, aim.judge.party, aim.verdict.carrier.id
     try:
         for item in items:
@@ -159,14 +176,5 @@ def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | 
         after = check(judge, party, [carrier_id, spot.carrier])
     except Refused:
         return None
-    touched = [spot.carrier, *(one.id for one in party.bearers(party.by_id[spot.carrier]))]
-    giver = after[carrier_id].standing
-
-    def is_harmless(key: str) -> bool:
-        """A beast or a cart may be slowed as far as the giver still is."""
-        may_slow = kind == "hand over" and party.by_id[key].kind != "character"
-        worst = max(judge[key].standing, giver) if may_slow else judge[key].standing
-        return after[key].standing <= worst and len(after[key].problems) <= len(judge[key].problems)
-
-    harmless = all(map(is_harmless, touched))
+    harmless = is_harmless(judge, after, spot.carrier, after[carrier_id].standing if kind == "hand over" else ())
     return Way(kind, items, spot, after) if harmless and aim.met_by(after) else None

@@ -50,6 +50,8 @@ class Controller(QObject):
     delivered = Signal(list)
     # The user's own catalogue entries have changed.
     catalogue_changed = Signal()
+    # The party has been given another ruleset. `changed` has come before.
+    switched = Signal()
     # What counts as the saved party has changed.
     saved = Signal()
     # The party is now another document's. `changed` follows.
@@ -183,6 +185,7 @@ class Controller(QObject):
 
     def switch_ruleset(self, ruleset_id: str) -> None:
         self.apply("Switch ruleset", self.party.evolve(ruleset=ruleset_id))
+        self.switched.emit()
 
     def say(self, text: str) -> None:
         self.announced.emit(text, False)

@@ -52,6 +52,16 @@ class Outcome(NamedTuple):
         return ", ".join(part for part in (*changes, self.verdict_text) if part) or "no change"
 
 
+def is_harmless(before: Judge, after: Judge, carrier_id: str, beasts_to: tuple[int, ...] = ()) -> bool:
+    """To the carrier and to all that are under it. A beast or a cart may be slowed as far as `beasts_to`."""
+    carrier = after.party.by_id[carrier_id]
+    return all(
+        after[one.id].standing <= max(before[one.id].standing, () if one.kind == "character" else beasts_to)
+        and len(after[one.id].problems) <= len(before[one.id].problems)
+        for one in (carrier, *after.party.bearers(carrier))
+    )
+
+
 def party_outcome(before: Judge, after: Judge, most: int = 4, actions: Iterable[Action] = ()) -> str:
     """What happens to whom, the gravest first; empty if nothing does. No death, injury or stop is left out."""
     done, news = {action.carrier.id: action for action in actions if action.gravity}, []

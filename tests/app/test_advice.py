@@ -185,7 +185,7 @@ def test_stacks_that_promise_too_much_do_not_cost_the_last_light():
     crew = kitted("age", ("Torch", 7), ("Torch", 10), ("Arrow", 21), ("Mess kit", 1), ("Shovel", 12))
     crew = crew.with_carriers(crew.carriers[0].evolve(stats={"age": {"capacity": 13}}))
     judge = Judge(crew)
-    [way] = advice.ways_down(judge, crew.carriers[0].id, judge.all()[0].meters[0])
+    way = advice.ways_down(judge, crew.carriers[0].id, judge.all()[0].meters[0])[0]
     assert sum(one.quantity for one in way.items if one.name == "Torch") <= 14
 
 

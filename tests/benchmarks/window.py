@@ -155,11 +155,18 @@ def navigation(user, size, slack):
     party, order = controller.party, cycle([*registry.ids(), registry.ids()[1]])
 
     def forget_verdicts():
+        await_sidebar()
         controller.reset(party_file.loads(party_file.dumps(party.evolve(ruleset=next(order)))))
         user.settle()
 
+    def await_sidebar():
+        while not window.party_list.updatesEnabled():
+            user.settle()
+
     switch = painted(user, lambda: controller.switch_ruleset(next(order)))
     report(f"Ruleset switch, nothing cached, {size}", measure(switch, 14, forget_verdicts), 50 if slack == 1 else 16)
+    whole = painted(user, lambda: (switch(), await_sidebar()))
+    report(f"The same, until the sidebar has followed, {size}", measure(whole, 14, forget_verdicts))
 
 
 def big_catalogue(user, rng):

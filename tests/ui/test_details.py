@@ -80,3 +80,12 @@ def test_markup_in_a_name_stays_text_in_undos_tooltip(open_window):
     user.window.menuBar().actions()[1].menu().aboutToShow.emit()
     tip = user.window.toolbar.buttons["undo"].toolTip()
     assert QTextDocumentFragment.fromHtml(tip).toPlainText() == "Undo Remove <img src=x>"
+
+
+def test_the_drawer_does_not_cover_the_row_that_it_is_about(open_window):
+    user = open_window(party({"rig": [item(f"Thing {at}") for at in range(20)]}))
+    card, point = user.row(user.card("Rig"), "Thing 19")
+    user.click((card, point))
+    user.window.commands["details"].trigger()
+    user.settle()
+    assert card.viewport().visibleRegion().contains(point)

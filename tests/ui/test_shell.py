@@ -141,3 +141,16 @@ def test_cached_pictures_are_the_pixels_that_drawing_afresh_gives(player, monkey
     player.window.toolbar.find_field.setText("gold")
     compare()
     assert row_delegate.picture.cache_info().hits
+
+
+def test_resting_on_a_ruleset_tells_its_verdict_and_the_sidebar_follows_a_switch(player, qtbot):
+    menu, entry = player.window.commands["ruleset"].menu(), registry.titles()["bulk"]
+    menu.popup(player.window.pos())
+    menu.setActiveAction(action := next(one for one in menu.actions() if one.text() == entry))
+    qtbot.waitUntil(lambda: action.toolTip() != entry)
+    assert player.controller.party.ruleset != "bulk"
+    menu.hide()
+    action.trigger()
+    assert f"{player.controller.carrier.name}: {player.controller.verdict.label}" in action.toolTip()
+    qtbot.waitUntil(player.window.party_list.updatesEnabled)
+    assert "Bulk" in player.texts(player.window.party_list)[0]

@@ -34,6 +34,15 @@ def test_a_way_says_that_it_takes_the_last_of_a_supply(open_window):
     assert user.texts(user.window.load.why)[2].startswith("Set down Rations (leaves no food)")
 
 
+def test_the_one_heavy_thing_is_offered_beside_cheaper_supplies(open_window):
+    rig = [item("Torch", quantity=12, weight=1, value="0.01", provides={"light": 1}), item("Anvil", weight=25, value=9)]
+    user = open_window(party({"rig": rig}))
+    why = user.window.load.why
+    assert [line.split(":")[0] for line in user.texts(why)[2:4]] == ["Set down Torch ×3", "Set down Anvil"]
+    user.click(user.row(why, "Set down Anvil"))
+    assert [one.name for one in user.controller.carrier.dropped] == ["Anvil"]
+
+
 def test_a_way_that_is_out_of_date_undoes_nothing(user):
     why = user.window.load.why
     stale = why.row_at(why.indexAt(user.row(why, "Set down")[1]))

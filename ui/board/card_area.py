@@ -65,8 +65,8 @@ class CardArea(QScrollArea):
         self._fill(BoardContents(party, verdict, viewing).cards() if verdict else [], carrier.name if carrier else "")
         self._arrange()
         # Left until later, that costs a second paint.
-        for view in (*self.cards, *self.headers):
-            view.executeDelayedItemsLayout()
+        for card in self.cards:
+            card.executeDelayedItemsLayout()
 
     def sort(self, order: Order | None) -> None:
         self.order = order

@@ -46,6 +46,8 @@ class BoardPage(QWidget):
             self.drawer = Drawer(self._controller, self.board)
             self._column.insertWidget(1, self.drawer)
         self.drawer.open(stats=stats)
+        # Once the drawer has taken its room.
+        QTimer.singleShot(0, self, lambda: self.board.select(self.board.selected_ids()))
 
     def _toggle_stats(self) -> None:
         if self.drawer and self.drawer.isVisible() and self.drawer.stats:

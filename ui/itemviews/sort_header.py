@@ -51,7 +51,9 @@ class SortHeader(QHeaderView):
         last = len(source.headings) - 1
         for section, width in enumerate(column_widths(last, source.headings[-1].key == VALUE.key), 1):
             self.resizeSection(section, width + (MARGIN + 1) * (section == last))
-        self.viewport().update()
+        # Left until later, that costs a second paint.
+        self.executeDelayedItemsLayout()
+        self.resizeSections()
 
     def _cycle(self, section: int) -> None:
         if self._source:

@@ -126,8 +126,8 @@ class WhyList(PaneList):
         )
         yield from _sums([goal], f"relief {meter.key}")
         ways = advice.ways_down(self._controller.judge, verdict.carrier.id, meter)
-        for way in ways:
-            key, title = (way.kind, meter.key), self._way_title(way)
+        for at, way in enumerate(ways):
+            key, title = (f"way {at}", meter.key), self._way_title(way)
             mends = way.after[verdict.carrier.id].legal and not verdict.legal
             self._ways[key] = PlannedEdit(title, way.after.party, "legal again" if mends else "")
             title += self._catch(way)

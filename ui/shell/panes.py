@@ -2,12 +2,12 @@
 
 from typing import Literal
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from ui.board.card_area import GAP, narrowest_card
-from ui.style.theme import px
+from ui.style.theme import FRAME_MS, px
 
 Pane = Literal["sidebar", "meters"]
 _NARROWEST: dict[Pane, int] = {"sidebar": 225, "meters": 255}
@@ -38,6 +38,12 @@ class Panes(QSplitter):
 
     def toggle(self, pane: Pane) -> None:
         self.wish(pane, not self.shows(pane))
+
+    def draw_sidebar_next(self) -> None:
+        """When all three have changed, this frame is left to the board and the meters."""
+        sidebar = self._panes["sidebar"]
+        sidebar.setUpdatesEnabled(False)
+        QTimer.singleShot(FRAME_MS, sidebar, lambda: sidebar.setUpdatesEnabled(True))
 
     def make_room(self, boards: int) -> None:
         self._boards, self._wishes = boards, {pane: False for pane, shown in self._wishes.items() if not shown}

@@ -55,7 +55,7 @@ class PartyList(PartyTree):
         self.setDragEnabled(True)
         self.setAcceptDrops(True)
         # The frame in which a drag starts is full with the board's previews. Those of the names come in the next.
-        self._next_frame = QTimer(self, singleShot=True, interval=16)
+        self._next_frame = QTimer(self, singleShot=True, interval=theme.FRAME_MS)
         self._next_frame.timeout.connect(self.viewport().update)
         dragging.changed.connect(self._follow_drag)
 

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 
 from rulesets.ledger.ledger import Verdict
 
+FRAME_MS = 16
 # A colour by its part in the theme, for values that must outlast a change of theme.
 Tone = Literal["text", "muted", "accent", "fine", "mild", "heavy", "danger"]
 

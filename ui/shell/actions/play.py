@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtGui import QActionGroup
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QWidget
 
 from app.session import upkeep
@@ -10,6 +11,8 @@ from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, loadout_edit, perform
 from models.edits import loadouts
 from rulesets import registry
+from rulesets.judge import Judge
+from rulesets.ledger.explain import full_label
 from ui.shell import dialogs
 from ui.shell.actions import journey
 from ui.widgets import plain
@@ -17,6 +20,15 @@ from ui.widgets.previews import PreviewMenu
 
 # A menu has time for the outcomes of so many rows, where judging a carrier is worth some of them.
 _MOST_FORESEEN, _ROWS_TO_A_CARRIER = 1200, 20
+_REST_MS = 50
+
+
+def _foresee(menu: PreviewMenu, action: QAction, ruleset_id: str) -> None:
+    """Reading a ruleset takes several frames the first time, so it is done between the pointing and the click."""
+    controller = menu.controller
+    if menu.activeAction() is action and (carrier := controller.carrier):
+        verdict = Judge(controller.party, ruleset_id)[carrier.id]
+        action.setToolTip(plain.tooltip(f"{carrier.name}: {full_label(verdict)}"))
 
 
 def fill_rulesets(window: QWidget, menu: PreviewMenu) -> None:
@@ -25,6 +37,7 @@ def fill_rulesets(window: QWidget, menu: PreviewMenu) -> None:
         action = group.addAction(menu.addAction(plain.menu_text(title), partial(controller.switch_ruleset, key)))
         action.setCheckable(True)
         action.setChecked(key == controller.party.ruleset)
+        action.hovered.connect(partial(QTimer.singleShot, _REST_MS, action, partial(_foresee, menu, action, key)))
     menu.addSeparator()
     text = "Edit your rules…" if controller.party.setting.rules else "Write your own…"
     menu.addAction(text, lambda: dialogs.open_rules_editor(controller, window))
