@@ -37,8 +37,8 @@ class Change(NamedTuple):
     fields: tuple[str, ...] = ()
 
     @property
-    def rows(self) -> tuple[Located, ...]:
-        return tuple(filter(None, self[2:4]))
+    def rows(self) -> list[Located]:
+        return [row for row in (self.before, self.after) if row]
 
     @property
     def item(self) -> Item:

@@ -55,10 +55,11 @@ class Frozen(BaseModel):
         """A changed copy that shares everything else, and keeps nothing cached. The gate checks its values."""
         if not self._NAMES.issuperset(changes):
             raise TypeError(f"{type(self).__name__} has no field {min(changes.keys() - self._NAMES)}")
-        copy = self.model_copy(update=changes)
+        copy = self.model_copy()
         # Nothing asks which fields were given, and their set is a third of a row's memory.
         copy.model_fields_set.clear()
         values = vars(copy)
+        values |= changes
         for name in self._CACHED:
             values.pop(name, None)
         return copy

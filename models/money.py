@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from models.errors import BadInput
@@ -120,6 +120,12 @@ class Money:
 
         Coins that are not decimal are counted out, but for those too small to matter: "3 mk 6 d", "124 mk".
         """
+        return _brief(self, *value.as_integer_ratio())
+
+    def __hash__(self) -> int:
+        return hash(self.base.symbol)
+
+    def _briefly(self, value: Exact) -> str:
         if value < 0:
             return "−" + self.brief(-value)
         if self._has_cents:
@@ -160,6 +166,12 @@ class Money:
 
     def read(self, text: str) -> Exact:
         return exact(total((count * coin.value, 1) for coin, count in self.counts(text)))
+
+
+@lru_cache(maxsize=4096)
+def _brief(money: Money, top: int, bottom: int) -> str:
+    """Every row in sight has one."""
+    return money._briefly(divide(top, bottom))
 
 
 _FIFTIETH = Fraction(1, 50)

@@ -59,7 +59,7 @@ class Units(NamedTuple):
             converted = Fraction(value, self.weight.pounds)
             return show(round(converted, 2 if abs(converted) >= 1 else 3))
         parts = value.denominator
-        if not -1 <= value <= 1 and 100 % parts and (parts > 12 or parts == 8):
+        if 100 % parts and (parts > 12 or parts == 8) and not -1 <= value <= 1:
             # A load just over its limit must not read as exactly that.
             hundredths = round(value * 100)
             hundredths += 0 if hundredths % 100 else 1 if value * 100 > hundredths else -1

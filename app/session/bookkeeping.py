@@ -66,10 +66,14 @@ def _with_new_secrets(party: Party, change: Diff) -> journal.Journal:
     return kept
 
 
+def _is_of_coins(change: Change) -> bool:
+    _, _, old, new, _ = change
+    return bool((old and old.item.category == "coin") or (new and new.item.category == "coin"))
+
+
 def _is_news(change: Change) -> bool:
     if change.kind == "altered":
-        was_coin = change.before is not None and change.before.item.category == "coin"
-        return "uses" in change.fields or "owner" in change.fields or was_coin or change.item.category == "coin"
+        return "uses" in change.fields or "owner" in change.fields or _is_of_coins(change)
     return change.kind != "moved"
 
 
@@ -126,8 +130,9 @@ class _Events:
         if not self._ours:
             return ()
         changes = [one for one in self._change.changes if _is_news(one) and self._concerns_us(one)]
-        goods = _capped([*self._goods(changes), *self._allotted(changes), *self._comings_and_goings()])
-        return (*self._finds(), *goods, *summed(self._cash(changes)), *self._debts())
+        coins = [one for one in changes if _is_of_coins(one)]
+        goods = _capped([*self._goods(changes, coins), *self._allotted(changes), *self._comings_and_goings()])
+        return (*self._finds(), *goods, *summed(self._cash(coins)), *self._debts())
 
     def _altered(self) -> Iterator[tuple[Carrier, Carrier]]:
         for key in filter(self._ours.__contains__, self._change.altered_carriers):
@@ -173,7 +178,7 @@ class _Events:
     def _name(self, row: Located) -> str:
         return self._names[row.spot.carrier]
 
-    def _goods(self, changes: list[Change]) -> Iterator[Event]:
+    def _goods(self, changes: list[Change], coins: list[Change]) -> Iterator[Event]:
         """A waterskin that is drunk from leaves its stack, so losses and gains of one name are set off.
 
         Food goes with its uses, so half a ration counts as half a unit.
@@ -183,7 +188,7 @@ class _Events:
         items: dict[tuple[str, str], Item] = {}
         # A day that ends in a town buys, and gets change, but sells nothing.
         is_trade = "journey" not in self._change.fields and any(
-            change.item.category == "coin" and change.kind != "lost" for change in changes
+            change.item.category == "coin" and change.kind != "lost" for change in coins
         )
         for change in changes:
             rows = change.rows

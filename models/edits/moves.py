@@ -14,8 +14,8 @@ from models.party import Party
 def outermost(party: Party, ids: Iterable[str]) -> list[Located]:
     """The items, less those inside another of them: a bag's contents go wherever the bag goes."""
     chosen = dict.fromkeys(ids)
-    found = [party.locate(item_id) for item_id in chosen]
-    return [one for one in found if not any(container.id in chosen for container in one.inside)]
+    found = map(party.locate, chosen)
+    return [one for one in found if not (one.inside and any(container.id in chosen for container in one.inside))]
 
 
 def piece(party: Party, item: Item, count: int) -> Item:
@@ -39,8 +39,10 @@ def substitute(party: Party, replacements: dict[str, tuple[Item, ...]]) -> Party
     around = {container.id for found in rows for container in found.inside}
 
     def visit(items: tuple[Item, ...]) -> tuple[Item, ...]:
-        kept = (new for old in items for new in replacements.get(old.id, (old,)))
-        return tuple([item.evolve(contents=visit(item.contents)) if item.id in around else item for item in kept])
+        kept = [new for old in items for new in replacements.get(old.id, (old,))]
+        if around:
+            kept = [item.evolve(contents=visit(item.contents)) if item.id in around else item for item in kept]
+        return tuple(kept)
 
     places: dict[str, dict[str, tuple[Item, ...]]] = {}
     for carrier_id, place in dict.fromkeys(found.spot[:2] for found in rows):
@@ -134,7 +136,7 @@ def replace(party: Party, *items: Item) -> Party:
 
 def adjust_quantity(party: Party, ids: Iterable[str], change: int) -> Party:
     """Spends or adds units. A row stays at 0, ready to be restocked."""
-    stacks = [item for item_id in ids if (item := party.locate(item_id).item).stacks]
+    stacks = [item for item, _, _ in map(party.locate, ids) if item.stacks]
     if not stacks:
         raise Refused("Containers do not stack: each has its own row")
 

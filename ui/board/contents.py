@@ -1,6 +1,7 @@
 """Turning a verdict into the cards and rows that the board shows."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import repeat
 from typing import NamedTuple
 
 from app.session.drops import Target, by_hand
@@ -120,7 +121,7 @@ class BoardContents:
         said = Said(self._true_of_all(items, Said()), reaches.pop() if len(reaches) == 1 else None)
         rows = self._rows(items, spot, Where(place), 0, said)
         tops = [row.amounts for row in rows if not row.depth]
-        amounts = tuple([total([(amount, 1) for amount in column]) for column in zip(*tops, strict=True)])
+        amounts = tuple([total(zip(column, repeat(1))) for column in zip(*tops, strict=True)])
         title = f"{hand.title()} hand" if hand else self._verdict.ruleset.place_title(self._carrier, place)
         title = "For sale" if self._shop and place == "rig" else title
         key, dim = (hand or place,), self._viewing.found is not None

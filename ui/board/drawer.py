@@ -70,8 +70,9 @@ class Drawer(QFrame):
     def _subject(self) -> Carrier | Item | None:
         if self.stats:
             return self._controller.carrier
-        found = [self._controller.party.find(item_id) for item_id in self._board.selected_ids()]
-        return found[0].item if len(found) == 1 and found[0] else None
+        items = self._board.selected_items()
+        found = self._controller.party.find(items[0].id) if len(items) == 1 else None
+        return found.item if found else None
 
     def _choices(self) -> list[Choice]:
         subject = self._subject()

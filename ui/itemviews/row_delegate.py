@@ -15,22 +15,28 @@ from ui.style import paint, theme
 INSET = 4
 
 
+@lru_cache(maxsize=32)
+def _easel(size: tuple[int, int], ratio: float) -> QPixmap:
+    """Painting on a new pixmap makes a new paint engine, which takes longer than to copy from this one."""
+    image = QPixmap((QSize(size[0] - 2 * INSET, size[1] - 2) * ratio).expandedTo(QSize(1, 1)))
+    image.setDevicePixelRatio(ratio)
+    return image
+
+
 @lru_cache(maxsize=400, typed=True)
 def picture(
     look: Look, size: tuple[int, int], ratio: float, selected: bool, focused: bool, on_card: bool, edition: int
 ) -> QPixmap:
     """A pure function of its arguments, in which `edition` stands for the theme."""
-    colors, rect = theme.colors(), QRect(0, 0, *size)
-    inner = rect.adjusted(INSET, 1, -INSET, -1)
-    image = QPixmap((inner.size() * ratio).expandedTo(QSize(1, 1)))
-    image.setDevicePixelRatio(ratio)
+    colors, rect, image = theme.colors(), QRect(0, 0, *size), _easel(size, ratio)
     image.fill(colors.card if on_card else colors.window)
     with QPainter(image) as painter:
         painter.translate(-INSET, -1)
         if selected or focused:
+            inner = rect.adjusted(INSET, 1, -INSET, -1)
             paint.box(painter, inner, colors.wash if selected else None, colors.accent if focused else None)
         look.paint(painter, rect)
-    return image
+    return image.copy()
 
 
 class RowDelegate(QStyledItemDelegate, Generic[R]):
@@ -44,7 +50,7 @@ class RowDelegate(QStyledItemDelegate, Generic[R]):
         image = picture(
             model.look(model.rows[index.row()]),
             (rect.width(), rect.height()),
-            painter.device().devicePixelRatioF(),
+            view.devicePixelRatioF(),
             view.selectionModel().isSelected(index),
             view.hasFocus() and view.currentIndex() == index,
             self._on_card,

@@ -17,16 +17,16 @@ _SMOOTH = QPainter.RenderHint.Antialiasing
 
 def text(painter: QPainter, rect: QRect, words: str, face: Type, color: QColor, align: int = LEFT) -> int:
     """Draws one line, cut short with … if it must be, and gives the width that it took."""
-    if not words or rect.width() < 12:
+    if not words or (room := rect.width()) < 12:
         return 0
     words = words.replace("\n", " ")
     width = face.width(words)
-    if width > rect.width():
-        words, width = face.fit(words, rect.width()), rect.width()
+    if width > room:
+        words, width = face.fit(words, room), room
     painter.setFont(face.font)
     painter.setPen(color)
     # From a point, since aligning in a rectangle makes Qt lay the text out twice.
-    spare = 0 if align == LEFT else rect.width() - face.width(words)
+    spare = 0 if align == LEFT else room - face.width(words)
     baseline = rect.top() + (rect.height() - face.height) // 2 + face.ascent
     painter.drawText(rect.left() + (spare if align == RIGHT else spare // 2), baseline, words)
     return width
