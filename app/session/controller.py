@@ -50,8 +50,8 @@ class Controller(QObject):
     delivered = Signal(list)
     # The user's own catalogue entries have changed.
     catalogue_changed = Signal()
-    # The party has been given another ruleset. `changed` has come before.
-    switched = Signal()
+    # The party is about to be given another ruleset.
+    switching = Signal()
     # What counts as the saved party has changed.
     saved = Signal()
     # The party is now another document's. `changed` follows.
@@ -184,8 +184,8 @@ class Controller(QObject):
         return self.apply(text, party) is not None
 
     def switch_ruleset(self, ruleset_id: str) -> None:
+        self.switching.emit()
         self.apply("Switch ruleset", self.party.evolve(ruleset=ruleset_id))
-        self.switched.emit()
 
     def say(self, text: str) -> None:
         self.announced.emit(text, False)

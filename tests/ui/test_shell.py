@@ -10,6 +10,7 @@ from rulesets import registry
 from tests.builders import census, party, salt_road
 from ui.itemviews import row_delegate
 from ui.pages.index import PAGE_NAMES
+from ui.shell import panes
 from ui.style import theme
 
 
@@ -154,3 +155,16 @@ def test_resting_on_a_ruleset_tells_its_verdict_and_the_sidebar_follows_a_switch
     assert f"{player.controller.carrier.name}: {player.controller.verdict.label}" in action.toolTip()
     qtbot.waitUntil(player.window.party_list.updatesEnabled)
     assert "Bulk" in player.texts(player.window.party_list)[0]
+
+
+def test_the_sidebar_does_not_flash_blank_in_a_ruleset_switch(player, monkeypatch):
+    def on_screen():
+        player.settle()
+        names = player.window.party_list
+        area = QRect(names.mapTo(player.window, QPoint()), names.size())
+        return player.window.screen().grabWindow(player.window.winId(), *area.getRect()).toImage()
+
+    monkeypatch.setattr(panes, "FRAME_MS", 60_000)
+    before = on_screen()
+    player.controller.switch_ruleset("slots")
+    assert on_screen() == before and not before.isNull()

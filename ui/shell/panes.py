@@ -40,7 +40,7 @@ class Panes(QSplitter):
         self.wish(pane, not self.shows(pane))
 
     def draw_sidebar_next(self) -> None:
-        """When all three have changed, this frame is left to the board and the meters."""
+        """Leaves this frame to the board and the meters. Called after a change, it would blank what had changed."""
         sidebar = self._panes["sidebar"]
         sidebar.setUpdatesEnabled(False)
         QTimer.singleShot(FRAME_MS, sidebar, lambda: sidebar.setUpdatesEnabled(True))

@@ -137,7 +137,7 @@ class Window(QMainWindow):
         self._stack.currentChanged.connect(self.toast.come_forward)
         self.page.quick_add.textEdited.connect(self.toast.hide)
         controller.revealed.connect(self._show_board)
-        controller.switched.connect(self.panes.draw_sidebar_next)
+        controller.switching.connect(self.panes.draw_sidebar_next)
         controller.started.connect(self._show_board)
         controller.started.connect(self.page.quick_add.clear)
         self._dragged_from = ""
