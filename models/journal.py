@@ -206,6 +206,16 @@ def disguised(journal: Journal, items: Mapping[str, Item]) -> Journal:
     return journal.mapped(change) if items else journal
 
 
+def without_uses(journal: Journal, ids: Container[str]) -> Journal:
+    """With no word that these rows have charges."""
+
+    def change(entry: Entry) -> Entry | None:
+        events = tuple(one for one in entry.events if one.kind not in ("used", "refilled") or one.item not in ids)
+        return entry if events == entry.events else entry.evolve(events=events, title="") if events else None
+
+    return journal.mapped(change) if ids else journal
+
+
 def _as_seen(event: Event, hidden: Container[str]) -> Event | None:
     source, target, *owners = ("" if name in hidden else name for name in event.names)
     if owners:

@@ -116,7 +116,7 @@ class Money:
         return next((coin for coin in everyday if coin.value <= value), everyday[-1]) if value else self.base
 
     def brief(self, value: Exact) -> str:
-        """For a column: in one coin, rounded down to three figures or a whole number. "15.2 gp", "4 cp".
+        """For a column: in one coin, rounded down to four figures or a whole number. "146.7 gp", "4 cp".
 
         Coins that are not decimal are counted out, but for those too small to matter: "3 mk 6 d", "124 mk".
         """
@@ -136,7 +136,7 @@ class Money:
         coin = self._largest_in(value)
         number = divide(value, coin.value)
         whole = number.numerator // number.denominator
-        scale = 1 if whole >= 100 else 10 if whole >= 10 else 100
+        scale = 1 if whole >= 1000 else 10 if whole >= 100 else 100
         return coin.amount(divide(number * scale // 1, scale) if scale % number.denominator else number)
 
     def coin(self, word: str) -> Coin | None:

@@ -100,7 +100,7 @@ class Load(Ledger[Stats, Values, Options]):
             yield from self._drag(item, where)
             return
         if self.untracked_rig and item.category in RIG and where.at_hand and where.place != "hands":
-            yield Charge(self.weight, 0, "part of the rig: not counted")
+            yield Charge(self.weight, 0, "not counted")
             return
         yield Charge(self.weight, self.ruleset.weight(item))
         if item.category == "howdah" and where.worn and self.awgt < self.options.howdah_awgt:
@@ -143,6 +143,7 @@ class Load(Ledger[Stats, Values, Options]):
             )
             if 2 * loads + self.hands.value > hands:
                 self.weight.link(label, load, owner=owner)
+                self.remarks[key] = [*self.remarks.get(key, ()), "doubled without both hands"]
             else:
                 # Only if auto-pack puts something in a hand.
                 self.weight.link(label, self.hands, flat=load.value, owner=owner)

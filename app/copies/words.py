@@ -15,13 +15,14 @@ from app.session.bookkeeping import entry_for
 from app.session.outcomes import Outcome
 from app.trade.purse import money_of, purse, worth
 from app.trade.reading import sentence
+from models.carrier import Carrier
 from models.changes import Diff, diff
 from models.edits.secrets import lookalikes
 from models.frozen import Facts
 from models.item import NATURE
 from models.journal import Entry, Event, cash_flow, direction, summed
 from models.money import Money
-from models.numbers import show
+from models.numbers import Exact, show
 from models.party import Party
 from models.syntax import to_json
 from models.units import Units, counted
@@ -67,10 +68,16 @@ def _totals(copy: Party, before: Party, after: Party, told: list[Event], money: 
     for one in (one for one in copy.carriers if copy.is_ours(one) and one.id in before.by_id and one.id in after.by_id):
         gain = worth(purse(after, one.id)) - worth(purse(before, one.id))
         flows = [event.value * way for event in told if (way := direction(event, {one.name}))]
-        if gain and flows != [gain]:
-            yield "In all, " + sentence(cash_event((one.name, one.name), gain), money)
-        elif sum(flows) != gain:
-            yield f"In all, {one.name} has as much as before"
+        owed = _owed(after.by_id[one.id]) - _owed(before.by_id[one.id])
+        debts = f", and owes {money.text(max(owed, -owed))} {'more' if owed > 0 else 'less'}" * bool(owed)
+        if gain and (debts or flows != [gain]):
+            yield f"In all, {sentence(cash_event((one.name, one.name), gain), money)}{debts}"
+        elif debts or sum(flows) != gain:
+            yield f"In all, {one.name} has as much as before{debts}"
+
+
+def _owed(carrier: Carrier) -> Exact:
+    return sum(debt.amount for debt in carrier.debts)
 
 
 def _moves(

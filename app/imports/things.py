@@ -72,6 +72,8 @@ _STRAY = re.compile(r"[ ,;]+(?=[)\],])|(?<=[(\[])[ ,;]+")
 _OF = caseless(r"^(?:(?:(?:days?|pieces?|units?) )?of |days? (?=ration))")
 _OF_FIRST = caseless("^of ")
 _SAYS_HOW_MANY = caseless(r" (?:each|total)\b")
+_PRICE_FIRST = caseless(r"\d ?[pgesc]p [^\W\d]")
+_MADE_OF = caseless(r"(?:gold|silver|copper) [^\W\d]$")
 _JOINED_COIN = caseless(r"([\d,]+)([pgesc]p)")
 _LIST_COMMA = re.compile(r"[,;] (?:and )?(?![^()]*\))| and (?![^()]*\))")
 _FILLED_PURSE = caseless(r"((?:\w+ ){0,2}(?:pouch|purse))(?: \(| with | containing )(\d[^()]*)\)?")
@@ -176,6 +178,16 @@ def _read_measured(text: str, where: Position, builder: Builder) -> SourceRow | 
     return row
 
 
+def _counts_things(price: re.Match[str]) -> bool:
+    """As in "50 gold coins" and "box of 3 silver rings, 9 gp", but not "50 gp gem"."""
+    # With the letter that follows it.
+    seen = price.string[price.start() : price.end() + 1]
+    if not price.start():
+        return not _PRICE_FIRST.search(seen)
+    later = (found["value"] for found in price.re.finditer(price.string, price.end()))
+    return bool(_MADE_OF.search(seen)) and any(later)
+
+
 def _read_thing(text: str, where: Position, builder: Builder) -> SourceRow:
     if measured := _read_measured(text, where, builder):
         return measured
@@ -183,9 +195,7 @@ def _read_thing(text: str, where: Position, builder: Builder) -> SourceRow:
 
     def take(found: re.Match[str]) -> str:
         what = "weight" if found["weight"] else "value"
-        # In "50 gold coins" and "3 silver rings" the number counts things.
-        counts = not found.start() and what == "value" and not re.search(r"(?i)\d ?[pgesc]p [^\W\d]", text)
-        if what in figures or counts:
+        if what in figures or (what == "value" and _counts_things(found)):
             return found[0]
         figures[what] = found
         return " "

@@ -15,7 +15,9 @@ from models.edits.secrets import as_known
 from models.errors import BadInput
 from models.item import Item
 from models.money import Coin
+from models.party import Party
 from models.setting import Setting
+from rulesets import registry
 from rulesets.checking import validate
 from rulesets.ledger.ledger import AnyRuleset
 from rulesets.ledger.ruleset import Figures
@@ -176,8 +178,9 @@ class Catalogue:
         return found
 
 
-def built_in() -> Catalogue:
-    return _at(Figures())
+def built_in(party: Party | None = None) -> Catalogue:
+    """At the prices and weights of the party's game, and in its coins."""
+    return _at(in_money(registry.of(party).figures, party.setting.money) if party else Figures())
 
 
 @cache

@@ -6,6 +6,7 @@ from itertools import islice, product
 from random import Random
 from typing import NamedTuple
 
+from app.library.catalogue import Catalogue, built_in
 from app.npcs import cargo, gear, stats
 from app.npcs.gear import Pick
 from app.npcs.outfit import Outfit, Packed, Terms, pack
@@ -44,7 +45,8 @@ class _Rolled(NamedTuple):
     body: Carrier
     essentials: dict[int, Pick]
     extras: dict[int, Pick]
-    sheathed: bool = False
+    # Where sheaths come from, once the weapons are put away.
+    sheaths: Catalogue | None = None
     # Whether last resorts are among its alternatives.
     desperate: bool = False
 
@@ -62,13 +64,14 @@ class _Rolled(NamedTuple):
 
     def alternatives(self, number: int) -> list[Pick]:
         found = gear.alternatives(self.member.lines[number], self.desperate)
-        return list(map(gear.put_away, found)) if self.sheathed else found
+        return [gear.put_away(pick, self.sheaths) for pick in found] if self.sheaths else found
 
-    def at_ease(self) -> "_Rolled":
+    def at_ease(self, sheaths: Catalogue) -> "_Rolled":
         essentials, extras = (
-            {number: gear.put_away(pick) for number, pick in picks.items()} for picks in (self.essentials, self.extras)
+            {number: gear.put_away(pick, sheaths) for number, pick in picks.items()}
+            for picks in (self.essentials, self.extras)
         )
-        return self._replace(essentials=essentials, extras=extras, sheathed=True)
+        return self._replace(essentials=essentials, extras=extras, sheaths=sheaths)
 
 
 def make(role: Role, name: str, terms: Terms, rng: Random) -> Npc:
@@ -81,7 +84,7 @@ def make(role: Role, name: str, terms: Terms, rng: Random) -> Npc:
             called = roster.free_name(f"{name}’s {title}", {one.body.name for one in rolled})
             rolled.append(_roll(animal, base.evolve(name=called), rng))
     refusals = []
-    for first in _concessions(role, rolled[0]):
+    for first in _concessions(role, rolled[0], terms):
         try:
             return _fitted(role, [first, *(one._replace(desperate=first.desperate) for one in rolled[1:])], terms, rng)
         except Unfit as unfit:
@@ -93,9 +96,9 @@ def _body(member: Role | Animal, name: str, rng: Random) -> Carrier:
     return rng.choice(member.use).fresh() if member.use else Carrier(name=name, kind=member.kind)
 
 
-def _concessions(role: Role, rolled: _Rolled) -> Iterator[_Rolled]:
+def _concessions(role: Role, rolled: _Rolled, terms: Terms) -> Iterator[_Rolled]:
     """As the role would have it; then with weapons in hand, which some rules count for less; then with last resorts."""
-    ways = [rolled] if role.on_guard else [rolled.at_ease(), rolled]
+    ways = [rolled] if role.on_guard else [rolled.at_ease(built_in(terms.party)), rolled]
     yield from ways
     if any(line.last_resort for one in (role, *role.animals) for top in one.essentials for line in top.walk()):
         yield from (way._replace(desperate=True) for way in ways)

@@ -5,7 +5,7 @@ from itertools import chain, islice, product
 from math import ceil
 from random import Random
 
-from app.library.catalogue import built_in
+from app.library.catalogue import Catalogue
 from app.npcs import tables
 from app.npcs.line import RoleLine, Table
 from app.placing import Piece, place
@@ -102,15 +102,15 @@ def _combined(lines: Sequence[RoleLine], desperate: bool) -> list[Pick]:
     return [tuple(chain.from_iterable(picks)) for picks in islice(ways, MOST_ALTERNATIVES)]
 
 
-def put_away(pick: Pick) -> Pick:
+def put_away(pick: Pick, catalogue: Catalogue) -> Pick:
     """Each blade that the role gives no place is sheathed, and other weapons and shields are slung."""
-    return tuple(piece if piece.place or piece.into or piece.hand else _put_away(piece) for piece in pick)
+    return tuple(piece if piece.place or piece.into or piece.hand else _put_away(piece, catalogue) for piece in pick)
 
 
-def _put_away(piece: Piece) -> Piece:
+def _put_away(piece: Piece, catalogue: Catalogue) -> Piece:
     item = piece.item
     if item.category in WEAPONS and "blade" in item.tags and item.quantity == 1:
-        holder = built_in().find("Sheath" if item.weight <= 1 else "Scabbard")
+        holder = catalogue.find("Sheath" if item.weight <= 1 else "Scabbard")
         assert holder
         return Piece(holder.items[0].fresh().evolve(contents=(item,)))
     return Piece(item, "rig") if item.category in WEAPONS or item.category == "shield" else piece

@@ -106,12 +106,13 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
             break
     shed = (_tried(aim, "set down", items, Spot(carrier_id, "dropped")) for items in sheddings)
     if cheapest := next(filter(None, islice(shed, trials)), None):
+        instead = _one_thing(aim, shedding) if any(item.provides for item in cheapest.items) else None
+        settings_down = [cheapest, *filter(None, [instead])]
+        helpers = _helpers(aim, needed.excess)[: min(trials, MOST_HELPERS)]
         handings = (
-            _tried(aim, "hand over", cheapest.items, Spot(other.id, "rig")) for other in _helpers(aim, needed.excess)
+            _tried(aim, "hand over", way.items, Spot(one.id, "rig")) for way in settings_down[::-1] for one in helpers
         )
-        found += [*islice(filter(None, islice(handings, min(trials, MOST_HELPERS))), 1), cheapest]
-        if any(item.provides for item in cheapest.items):
-            found += filter(None, [_one_thing(aim, shedding)])
+        found += [*islice(filter(None, handings), 1), *settings_down]
     return found + list(filter(None, [_without_a_rider(aim)]))
 
 

@@ -1,7 +1,7 @@
 """The one place where an edit passes the gate and is written into the journal."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -10,6 +10,7 @@ from app.storage import gate
 from models import journal
 from models.carrier import Carrier, Located
 from models.changes import Change, Diff
+from models.edits.secrets import is_disguised
 from models.edits.uses import fill, outlasts_its_uses
 from models.item import Item
 from models.journal import GEAR, OTHERS, Entry, Event, Flow, Kind, summed
@@ -96,16 +97,19 @@ def _holdings(party: Party, carrier: Carrier) -> dict[_Holding, Exact]:
     return {_Holding(carrier.id, key, key or common): amount for key, amount in by_owner.items() if amount}
 
 
-def _set_off(net: dict[_Holding, Exact]) -> Iterator[tuple[_Holding, _Holding, Exact]]:
-    """Who gave how much to whom. What is left in `net` came from outside, or went there."""
+def _set_off(net: dict[_Holding, Exact], apart: Container[str]) -> Iterator[tuple[_Holding, _Holding, Exact]]:
+    """Who gave how much to whom. What is left in `net` came from outside, or went there.
+
+    Nothing passes between two purses on the carriers that are kept `apart`.
+    """
     takers = [key for key in net if net[key] > 0]
     for giver in (key for key in net if net[key] < 0):
-        while takers and net[giver]:
-            amount = min(-net[giver], net[taker := takers[0]])
-            yield giver, taker, tidy(amount)
-            net[giver] += amount
-            net[taker] -= amount
-            takers = takers if net[taker] else takers[1:]
+        for taker in takers:
+            is_apart = giver.carrier in apart and taker.carrier in apart and giver.purse != taker.purse
+            if not is_apart and (amount := min(-net[giver], net[taker])):
+                yield giver, taker, tidy(amount)
+                net[giver] += amount
+                net[taker] -= amount
 
 
 def _capped(events: list[Event]) -> tuple[Event, ...]:
@@ -132,7 +136,7 @@ class _Events:
         changes = [one for one in self._change.changes if _is_news(one) and self._concerns_us(one)]
         coins = [one for one in changes if _is_of_coins(one)]
         goods = _capped([*self._goods(changes, coins), *self._allotted(changes), *self._comings_and_goings()])
-        return (*self._finds(), *goods, *summed(self._cash(coins)), *self._debts())
+        return (*self._finds(), *goods, *summed(self._cash(coins, changes)), *self._debts())
 
     def _altered(self) -> Iterator[tuple[Carrier, Carrier]]:
         for key in filter(self._ours.__contains__, self._change.altered_carriers):
@@ -181,7 +185,7 @@ class _Events:
     def _goods(self, changes: list[Change], coins: list[Change]) -> Iterator[Event]:
         """A waterskin that is drunk from leaves its stack, so losses and gains of one name are set off.
 
-        Food goes with its uses, so half a ration counts as half a unit.
+        Food goes with its uses, so half a ration counts as half a unit. The charges of a disguised thing are not told.
         """
         units: dict[tuple[str, str], Exact] = defaultdict(int)
         uses: dict[tuple[str, str], Exact] = defaultdict(int)
@@ -203,7 +207,7 @@ class _Events:
             key = self._name(rows[-1]), item.name
             items[key] = item
             units[key] += change.units * (bool(change.after) - bool(change.before))
-            for sign, row in ((-1, change.before), (1, change.after)) if item.uses else ():
+            for sign, row in ((-1, change.before), (1, change.after)) if item.uses and not is_disguised(item) else ():
                 if row and not outlasts_its_uses(row.item):
                     units[key] -= sign * change.units * (1 - fill(row.item))
                 elif row and row.item.uses and rows[0].item.uses:
@@ -250,25 +254,31 @@ class _Events:
             ends = ("", name) if joined else (name, "")
             yield Event("gained" if joined else "lost", count, GEAR, tidy(worth[key]), *ends)
 
-    def _cash(self, changes: list[Change]) -> Iterator[Event]:
+    def _cash(self, coins: list[Change], changes: list[Change]) -> Iterator[Event]:
         """By what each owner gained or lost on each carrier, so that change given back is no event."""
-        rows = (row for change in changes for row in change.rows)
+        rows = (row for change in coins for row in change.rows)
         net: dict[_Holding, Exact] = defaultdict(int)
         for key in dict.fromkeys(row.spot.carrier for row in rows if row.item.category == "coin"):
             for sign, party in ((-1, self._before), (1, self._after)):
                 for holding, amount in _holdings(party, party.by_id[key]).items() if key in party.by_id else ():
                     net[holding] += sign * amount
+        # What a seller gains in the same basket is from the shop, not from a friend who bought.
+        apart = self._ours if net and any(map(self._is_sale, changes)) else ()
         # Coins that only changed bearer, then those that only changed owner, and then the rest.
         for shared in (attrgetter("owner"), attrgetter("carrier"), lambda _: None):
             groups: dict[object, dict[_Holding, Exact]] = defaultdict(dict)
             for holding, amount in net.items():
                 groups[shared(holding)][holding] = amount
             for group in groups.values():
-                yield from (self._passed(*transfer) for transfer in _set_off(group))
+                yield from (self._passed(*transfer) for transfer in _set_off(group, apart))
                 net.update(group)
         for holding, amount in net.items():
             if amount and holding.carrier in self._ours:
                 yield self._came_or_went(holding, amount)
+
+    def _is_sale(self, change: Change) -> bool:
+        leaves = change.after is None or change.after.spot.carrier not in self._ours
+        return leaves and change.item.category != "coin" and "journey" not in self._change.fields
 
     def _called(self, key: str) -> str:
         return key and (self._after.by_id.get(key) or self._before.by_id[key]).name

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from math import ceil, inf
@@ -129,7 +129,7 @@ class Shedding:
     def __init__(self, carrier: Carrier, meter: Meter, excess: Excess) -> None:
         self._carrier, self._excess = carrier, excess
         self._runs = _runs(carrier)
-        self._loose = list(self._sources(meter.pool, 1, None))
+        self._loose = _joined(self._sources(meter.pool, 1, None))
         self._packs = list(_packs(carrier, meter, self._runs))
 
     def singly(self, *, packs: bool = False) -> list[tuple[Item, ...]]:
@@ -156,8 +156,10 @@ class Shedding:
                     seen.add(key)
                     yield _items(choice)
 
-    def _sources(self, pool: Pool, scale: Exact, easing: _Easing | None) -> Iterator[_Source]:
-        if not pool.column or pool.value <= 0:
+    def _sources(self, pool: Pool, scale: Exact, easing: _Easing | None, *, again: bool = False) -> Iterator[_Source]:
+        """A pool outside the column is another's load, unless it counts a row of ours `again`."""
+        again |= pool.owner is not None and not pool.column and pool.flat is None
+        if not (pool.column or again) or pool.value <= 0:
             return
         rows = [(one.amount, self._runs.get(one.item.id)) for one in pool.postings if one.item and one.amount > 0]
         if pool.lot:
@@ -172,7 +174,7 @@ class Shedding:
         scale *= pool.scale
         yield from (_Source(amount * scale, runs, easing) for amount, runs in rows if runs)
         for child in pool.children:
-            yield from self._sources(child, scale, easing)
+            yield from self._sources(child, scale, easing, again=again)
 
     def _search(self, sources: list[_Source], need: Need) -> Iterator[_Choice]:
         """Ever cheaper choices. It is a knapsack: some portions go whole, and of a dearer one as much as it takes."""
@@ -211,6 +213,15 @@ class Shedding:
         for source in list(choice)[-2::-1]:
             choice = self._finished(choice, source, choice[source]) or choice
         return choice
+
+
+def _joined(sources: Iterable[_Source]) -> list[_Source]:
+    """A row that is counted twice goes only once."""
+    by_row: dict[object, _Source] = {}
+    for source in sources:
+        if (first := by_row.setdefault((id(source.runs), id(source.easing)), source)) is not source:
+            first.each += source.each
+    return list(by_row.values())
 
 
 def last_of(item: Item, has_lamp: bool) -> dict[str, tuple[int, int]]:

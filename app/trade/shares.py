@@ -104,8 +104,7 @@ def split(
     for key in sharers:
         values[key] = total([(values[key], 1), *((value, counts[key]) for value, counts in due.items())])
     for value, counts in progress.each(due.items(), "Dividing"):
-        for row in by_value[value]:
-            parts[row.item.id] = _draw(counts, row.item.quantity)
+        parts |= _drawn(counts, by_value[value])
 
     things: dict[str, list[Item]] = {key: [] for key in values}
     marks = {key: key for key in values}
@@ -168,11 +167,11 @@ def _deal_coins(party: Party, cash: list[Located], due: dict[str, int]) -> list[
         while (odd := stock[each] - counts[each].total()) and rest[key := max(rest, key=rest.__getitem__)] >= each:
             counts[each][key] += (count := min(odd, rest[key] // each))
             rest[key] -= count * each
-    parts, broken = dict[str, Counter[str]](), []
-    for row in sorted(cash, key=lambda row: -row.item.quantity):
-        left = counts[each := row.item.value // money.least]
-        part = parts[row.item.id] = Counter(_draw(left, min(row.item.quantity, left.total())))
-        broken.append((row, (row.item.quantity - part.total()) * each))
+    parts, broken = dict[str, Counter[str]](), list[tuple[Located, int]]()
+    for each, left in counts.items():
+        rows = sorted((row for row in cash if row.item.value == each * money.least), key=lambda row: -row.item.quantity)
+        parts |= _drawn(left, rows)
+        broken += [(row, (row.item.quantity - parts[row.item.id].total()) * each) for row in rows]
     stacks = {(row.spot, row.item.value): (row.item.id, row.item, parts[row.item.id]) for row in cash}
     dealt = [(row.item.id, row.item, parts[row.item.id]) for row in cash]
     for row, amount in broken:
@@ -182,6 +181,18 @@ def _deal_coins(party: Party, cash: list[Located], due: dict[str, int]) -> list[
                     dealt.append(stacks.setdefault((row.spot, coin.value), (row.item.id, coin, Counter())))
                 stacks[row.spot, coin.value][2][key] += coin.quantity
     return [(key, item, +part) for key, item, part in dealt]
+
+
+def _drawn(due: dict[str, int], rows: list[Located]) -> dict[str, Counter[str]]:
+    """Like things, dealt out as far as they are due. Everyone first keeps what they carry."""
+    parts = {row.item.id: Counter[str]() for row in rows}
+    for item, spot, _ in rows:
+        if kept := min(item.quantity, due.get(spot.carrier, 0)):
+            parts[item.id][spot.carrier] = kept
+            due[spot.carrier] -= kept
+    for item, _, _ in rows:
+        parts[item.id].update(_draw(due, min(item.quantity - parts[item.id].total(), sum(due.values()))))
+    return parts
 
 
 def _draw(due: dict[str, int], units: int) -> dict[str, int]:

@@ -19,9 +19,13 @@ from models.syntax import parse_toml, to_toml
 GMS_ALONE = ("hidden", "secret", "gm_notes")
 
 
+def is_disguised(item: Item) -> bool:
+    return bool(item.secret and item.secret.name and not item.provides)
+
+
 def as_known(item: Item) -> Item:
     """One row without the GM's part. Its contents are rows of their own."""
-    if item.secret and item.secret.name and not item.provides:
+    if is_disguised(item):
         # Charges, attunement and room for 500 lb would give a disguised thing away.
         item = item.having(uses=None, capacity=None, tags=tuple(tag for tag in item.tags if tag != "attunement"))
     return item.having(secret=None, gm_notes="")
@@ -127,7 +131,8 @@ def for_players(party: Party, revealed: Container[str] = (), only: Container[str
     rows = (row for one in party.carriers for row in one.index.values()) if party.journal or party.loadouts else ()
     disguises = {key: row.item for row in rows if row.item.secret for key in (row.item.id, *row.item.stands_for)}
     shown = None if only is None else {one.name for one in party.carriers if one.id in only}
-    entries = journal.as_seen(journal.disguised(party.journal, disguises), names, only=shown)
+    entries = journal.without_uses(party.journal, {key for key, item in disguises.items() if is_disguised(item)})
+    entries = journal.as_seen(journal.disguised(entries, disguises), names, only=shown)
 
     def lent(item: Item) -> Item:
         """What belongs to someone who is left out must not pass for its bearer's."""

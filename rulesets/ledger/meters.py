@@ -129,7 +129,7 @@ class Meter:
                 return ""
             if way is None or hard.amount < way.amount:
                 more = units.amount(hard.amount, self.unit)
-                room = f"Room for {'only ' if way else ''}{more} more" if hard.amount else "No room for any more"
+                room = f"Room for {more} more before the hard limit" if hard.amount else "No room for any more"
                 return f"{more} more is too much to carry" if hard.closed else room
         if way is None:
             return ""

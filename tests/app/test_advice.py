@@ -256,3 +256,18 @@ def test_a_beast_is_slowed_as_far_as_the_giver_still_is_before_anything_is_left(
     crew = party(laden(13), laden(6) | {"kind": kind}, ruleset="bands")
     assert [verdict.level for verdict in Judge(crew).all()] == [2, 0]
     assert [kind for kind, _ in ways(crew)] == kinds
+
+
+def test_a_dragged_load_that_counts_twice_is_shed_once():
+    held = [item("Sword", "weapon_1h", weight=3, value=15), item("Shield", "shield", weight=6, value=10)]
+    rig = [item("Tent", weight=20, value=2)]
+    crew = party({"hands": held, "rig": rig, "dragged": [item("Anvil", weight=70, value=1)]})
+    judge = Judge(crew)
+    assert "doubled without both hands" in judge.all()[0].remarks[named(crew, "Anvil").item.id]
+    assert advice.relief(judge.all()[0], judge.all()[0].meters[0]).excess.amount == 29
+    assert ways(crew) == [("set down", ["Anvil"])]
+
+
+def test_the_mule_is_handed_the_anvil_before_the_torches():
+    rig = [item("Torch", quantity=12, weight=1, value="0.01", provides={"light": 1}), item("Anvil", weight=25, value=9)]
+    assert ways(party({"rig": rig}, {"kind": "animal"}))[0] == ("hand over", ["Anvil"])

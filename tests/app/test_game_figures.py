@@ -1,6 +1,7 @@
 """What each game prints for gear, armor, going short and setting out."""
 
 from fractions import Fraction
+from random import Random
 
 import pytest
 
@@ -8,8 +9,11 @@ from app.journey.days import Trip, forecast
 from app.library import settings
 from app.library.catalogue import Catalogue
 from app.npcs import shop_stock, tables
+from app.npcs.fitting import make
 from app.npcs.hoard import hoard
 from app.npcs.line import RoleLine
+from app.npcs.outfit import Terms
+from app.npcs.role import parse
 from app.session import starting
 from models.item import flatten
 from models.money import Coin, Money
@@ -159,3 +163,10 @@ def test_what_tables_price_can_be_paid_in_a_settings_coins():
 def test_a_game_without_electrum_has_none_in_its_hoards(game):
     names = {one.name for seed in "abc" for one in hoard(900, seed, catalogue_of(game)).rig}
     assert "Silver coin" in names and "Electrum coin" not in names
+
+
+def test_an_npcs_sheath_can_be_paid_for_in_a_settings_coins():
+    setting = Setting().evolve(money=Money.of([Coin("Mark", "mk", 1), Coin("Bit", "bt", Fraction(1, 4))]))
+    role = parse('name = "A"\non_guard = false\nessentials = ["Dagger"]', catalogue_of("srd5", setting))
+    npc = make(role, "A", Terms(Party(ruleset="srd5").evolve(setting=setting)), Random(1))
+    assert [(one.name, one.value) for one in npc.carriers[0].worn] == [("Sheath", Fraction(1, 4))]

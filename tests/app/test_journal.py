@@ -10,12 +10,14 @@ from app.session.controller import Controller
 from app.storage import party_file
 from app.trade import purse, reading, shares
 from app.trade.journal_index import JournalIndex
+from app.trade.together import Backing, Ware, check_out
 from models import journal
 from models.carrier import Spot
-from models.edits import groups, moves, roster
+from models.edits import groups, moves, roster, uses
 from models.edits.loot import defeat
 from models.edits.secrets import for_players
 from models.errors import Refused
+from models.item import Item
 from models.money import FANTASY
 from models.trade import Shop
 from models.traits import Secret, Uses
@@ -216,3 +218,33 @@ def test_half_a_ration_is_told_as_half_a_ration():
 def test_a_haul_from_a_hidden_hoard_is_a_haul_to_the_players():
     whole = done(start(), lambda was: give("Crown", "Jen")(give("Sack", "Pip")(was)), "Loot the Lair")
     assert [entry.heading for entry in for_players(whole).journal] == ["Haul"]
+
+
+def test_one_basket_does_not_make_a_buyer_pay_a_friend_who_sold():
+    axe, bow = item("Axe", value=10), Item(name="Bow", value=25)
+    whole = party({"name": "Orla", "rig": [axe]}, {"name": "Bram", "rig": coins(gp=30)})
+    orla, bram = whole.by_id
+    wanted = {orla: [(Ware((whole.carriers[0].rig[0].id,), sold=True), 1)], bram: [(Ware(items=(bow,)), 1)]}
+    whole = done(whole, lambda was: check_out(was, None, Shop(), wanted, [], Backing()).party)
+    cash = [
+        (one.kind, one.value, one.source or one.target)
+        for entry in whole.journal
+        for one in entry.events
+        if one.is_cash
+    ]
+    assert sorted(cash) == [("gained", 5, "Orla"), ("lost", 25, "Bram")]
+
+
+@pytest.mark.parametrize("secret_first", [True, False])
+def test_the_players_do_not_read_of_a_disguised_things_charges(secret_first):
+    def disguise(was):
+        return moves.replace(was, named(was, "Ring").item.evolve(secret=Secret(name="Ring of wishes")))
+
+    def use(was):
+        return uses.adjust(was, [named(was, "Ring").item.id], -1)
+
+    whole = party({"rig": [item("Ring", uses={"most": 3})]})
+    for edit in (disguise, use) if secret_first else (use, disguise):
+        whole = done(whole, edit)
+    assert not for_players(whole).journal
+    assert bool(whole.journal) != secret_first

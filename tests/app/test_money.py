@@ -326,3 +326,15 @@ def test_coins_on_the_mule_are_spent_before_those_on_the_ground():
     before = party({"dropped": [gold]}, {"kind": "animal", "rig": [gold | {"owner": "A"}]})
     after = purse.pay(before, Means(before.carriers[0].id), 4)
     assert [one.cash for one in after.carriers] == [9, 5]
+
+
+def test_in_a_split_everyone_first_keeps_the_coins_and_gems_that_they_carry():
+    def hauled(gold):
+        gems = item("Gem", value=10, quantity=2)
+        return {"rig": [one | {"owner": PARTY} for one in (*coins(gp=gold), gems)]}
+
+    whole = party(hauled(100), hauled(300), hauled(200))
+    ids = [key for one in whole.carriers for key in one.index]
+    after = shares.split(whole, ids, shares.usual_sharers(whole), make_change=True).party
+    others = [(one.name, row.title) for one in after.carriers for row in one.rig if row.owner != one.id]
+    assert others == [("B", "Gold coin ×100")]

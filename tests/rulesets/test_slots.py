@@ -154,7 +154,7 @@ def test_a_container_takes_no_ready_slot():
 
 
 @pytest.mark.parametrize(
-    ("filled", "words"), [(24, "Room for only 1 slot more"), (25, "No room for any more"), (26, "")]
+    ("filled", "words"), [(24, "Room for 1 slot more before the hard limit"), (25, "No room for any more"), (26, "")]
 )
 def test_no_room_is_promised_past_the_hard_limit(filled, words):
     bag = item("Bag", "backpack", rules={"slots": {"slots": 0, "room": 5}})

@@ -131,7 +131,7 @@ def test_settle_all_pays_what_can_be_paid_in_full_in_one_step(user):
     assert user.notice.startswith("Settle 2 debts. 1 cannot") and "Settle All" not in user.entries("debts")
 
 
-@pytest.mark.parametrize(("cash", "shown"), [("412.7", "412 gp"), ("99.99", "99.9 gp"), ("0.999", "9.9 sp")])
+@pytest.mark.parametrize(("cash", "shown"), [("412.79", "412.7 gp"), ("1999.9", "1,999 gp"), ("0.999", "9.9 sp")])
 def test_the_partys_cash_is_never_rounded_up(open_window, cash, shown):
     coins = item("Copper coin", "coin", value="0.01", quantity=int(Fraction(cash) * 100))
     user = open_window(party({"rig": [coins]}))

@@ -30,6 +30,7 @@ from rulesets.ledger.meters import Meter
 from ui.autopack.tables import PIN, TICK, MoveTable, PlanRow, PlanTable, table_view
 from ui.itemviews.row_model import Index
 from ui.style import gauge, paint, theme
+from ui.style.gear_icons import gear_icon
 from ui.widgets import plain
 
 _MOST_OBSTACLES = 3
@@ -81,7 +82,9 @@ class _Cards(QAbstractItemDelegate):
         line = QRect(card.left() + 9, card.top() + 5, card.width() - 18, theme.body().height)
         paint.icon(painter, line.left(), line, after.carrier.kind, colors.muted, 14)
         room = line.adjusted(min(90, theme.strong().width(after.carrier.name) + 30), 0, 0, 0)
-        taken = paint.text(painter, room, _verdict(before, after), small, colors.of(after), paint.RIGHT)
+        words = _verdict(before, after)
+        words = words if small.width(words) <= room.width() else f"→ {full_label(after)}"
+        taken = paint.text(painter, room, words, small, colors.of(after), paint.RIGHT)
         paint.text(painter, line.adjusted(20, 0, -taken - 8, 0), after.carrier.name, theme.strong(), colors.text)
         line = QRect(line.left(), line.bottom() + 2, line.width(), small.height)
         for old, new in _meters(before, after):
@@ -174,7 +177,7 @@ class Proposal(QWidget):
         self.left.show(
             [
                 PlanRow(
-                    "eye-off" if one.secret else one.category,
+                    "eye-off" if one.secret else gear_icon(one.name, one.category),
                     (
                         _left_title(one, plan),
                         units.amount(one.weight * one.quantity, POUNDS),

@@ -9,6 +9,7 @@ from app.autopack import Plan, Wishes
 from app.autopack.request import site
 from ui.itemviews.row_model import ROOT, Index
 from ui.style import icons, theme
+from ui.style.gear_icons import gear_icon
 from ui.widgets import plain
 
 _ROLE = Qt.ItemDataRole
@@ -83,7 +84,9 @@ class MoveTable(PlanTable):
         lines = [pair for pair in zip(self.keys, self.lines, strict=True) if not self._is_made(pair[0])]
         for move in plan.moves:
             cells = plan.what(move), plan.where(move.source), plan.where(move.target), ""
-            lines.append(((move.item.id, site(move.target)), PlanRow(move.item.category, cells)))
+            lines.append(
+                ((move.item.id, site(move.target)), PlanRow(gear_icon(move.item.name, move.item.category), cells))
+            )
         order = {key: at for at, key in enumerate(key for one in plan.before.carriers for key in one.index)}
         lines = sorted((pair for pair in lines if pair[0][0] in order), key=lambda pair: order[pair[0][0]])
         self.keys = [key for key, _ in lines]

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from app.session.controller import Controller
 from app.session.drops import Cargo
+from app.session.outcomes import party_outcome
 from app.trade import loot, purse, shares
 from models import progress
 from models.carrier import Carrier, Located
@@ -215,9 +216,12 @@ class SplitDialog(MoneyDialog):
         gap = "The shares are exactly even."
         if result.gap:
             gap = f"The gap between shares is {text(result.gap)}, the least {'possible' if result.proven else 'found'}."
+        after = Judge(shares.remembered(result.party, weights))
+        heavier = party_outcome(self.controller.judge, after)
+        gap += f" With the change that is made: {heavier}." * bool(heavier)
         outcome = f"{gap}\nNothing moves: each thing is marked with its owner.{self._note}"
         title = f"Split {self._selection.title if self._selection else self.source.title()}"
-        return Plan(title, Judge(shares.remembered(result.party, weights)), outcome, self.controller.carrier)
+        return Plan(title, after, outcome, self.controller.carrier)
 
     def _show_things(self, result: shares.Shares) -> None:
         text, parts = self.controller.units.money.text, dict[Kind, dict[str, Exact]]()

@@ -124,6 +124,7 @@ class Summary(NamedTuple):
     bar: Bar | None
     label: str
     reading: str
+    short_label: str = ""
 
     @classmethod
     def of(cls, verdict: Verdict, units: Units, ghost: Verdict | None = None, ties: str = "") -> "Summary":
@@ -137,7 +138,8 @@ class Summary(NamedTuple):
             return cls(carrier.name, "shop", ties, Pips.of(shown), shown.legal, None, "Shop", "")
         if carrier.kind == "stash":
             label = stash_worth(shown.carrier, units) or label
-        return cls(carrier.name, carrier.kind, ties, Pips.of(shown), shown.legal, track, label, reading)
+        short = "" if shown.standing == verdict.standing else f"→ {shown.label}"
+        return cls(carrier.name, carrier.kind, ties, Pips.of(shown), shown.legal, track, label, reading, short)
 
     def paint(
         self, painter: QPainter, rect: QRect, note: tuple[str, QColor] | None = None, *, hidden: bool = False
@@ -171,7 +173,11 @@ class Summary(NamedTuple):
             paint.text(painter, foot, note[0], small, note[1])
             return
         taken = paint.text(painter, foot, self.reading, small, colors.muted, paint.RIGHT)
-        paint.text(painter, foot.adjusted(0, 0, -taken - 6, 0), self.label, small, color)
+        room, label = foot.adjusted(0, 0, -taken - 6, 0), self.label
+        # What it would become matters more than what it is.
+        paint.text(
+            painter, room, label if small.width(label) <= room.width() else self.short_label or label, small, color
+        )
 
 
 def summary(

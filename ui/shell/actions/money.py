@@ -9,7 +9,7 @@ from PySide6.QtCore import Qt
 from app.session.controller import Controller
 from app.session.drops import Cargo, check
 from app.session.means import refuse_with_offers
-from app.session.outcomes import Outcome
+from app.session.outcomes import Outcome, party_outcome
 from app.trade import loot, purse, shops
 from app.trade.purse import Means, TooLight
 from models.carrier import Carrier
@@ -17,6 +17,7 @@ from models.errors import Refused
 from models.party import Party
 from models.trade import Debt
 from models.units import counted
+from rulesets.judge import Judge
 from ui.board.board import Board
 from ui.board.heading import CashButton, owed, whereabouts
 from ui.shell import dialogs
@@ -133,9 +134,14 @@ class MoneyActions:
         left = _debts_of(after, debtors)
         if settled := _debts_of(controller.party, debtors) - left:
             title = f"Settle {counted(settled, 'debt')}"
-            controller.apply(title, after, news=title + f". {left:,} cannot be paid in full yet" * bool(left))
+            self._pay_off(title, after, f"{left:,} cannot be paid in full yet" * bool(left))
         else:
             controller.refuse("None of them can be paid in full. Click one to pay a part, or to draw on a fund")
+
+    def _pay_off(self, title: str, after: Party, note: str = "") -> None:
+        """Change has weight, and nothing has previewed this."""
+        outcome = party_outcome(self._controller.judge, Judge(after))
+        self._controller.apply(title, after, news=". ".join(filter(None, (title, note, outcome))))
 
     def _offer_debts(self, run: Callable[[str, Debt], None], menu: PreviewMenu, hint: str = "", key: str = "") -> None:
         for debtor in [self._carrier(key)] if key else self._controller.party.carriers:
@@ -154,7 +160,7 @@ class MoneyActions:
             f"Settle a debt of {owed(debt.evolve(to='') if creditor and creditor.hidden else debt, controller.units)}"
         )
         try:
-            controller.apply(title, purse.settle(controller.party, means, debt), news=title)
+            self._pay_off(title, purse.settle(controller.party, means, debt))
         except TooLight as short:
             credit = "Pay what there is" if short.lacking < debt.amount else None
             refuse_with_offers(controller, short, partial(self._settle, debt), credit=credit)
