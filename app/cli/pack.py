@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--group", metavar="NAME", help="who balances or hauls (default: those outside any group)")
     parser.add_argument("--max-level", metavar="N", help="the highest level for --haul or --lighten (default 0)")
     parser.add_argument("--all-gear", action="store_true", help="let personal gear change hands, or be left behind")
+    parser.add_argument("--leave-armor", action="store_true", help="let --lighten leave worn armor, if it has to")
     parser.add_argument("--self-propelled", action="store_true", help="load vehicles with no team too, such as boats")
     parser.add_argument("--seconds", metavar="N", help=f"the longest that it may take (default {USUAL_SECONDS})")
     parser.epilog = "With none of --carrier, --haul and --lighten, the whole party is balanced."
@@ -50,7 +51,7 @@ def run(options: argparse.Namespace) -> int:
     else:
         carrier = None if options.carrier is None else carrier_named(party, options.carrier, options.file, stash=False)
         question = partial(autopack.balance, party, carrier, group=group)
-    wishes = autopack.Wishes(options.all_gear, self_propelled=options.self_propelled)
+    wishes = autopack.Wishes(options.all_gear, self_propelled=options.self_propelled, armor=options.leave_armor)
     plan = _wait_for(Job(partial(question, wishes=wishes), seconds))
     party_file.save(plan.party, options.output)
     print(_report(plan, registry.units(party)))
@@ -106,4 +107,6 @@ def _report(plan: autopack.Plan, units: Units) -> str:
     if notes := plan.notes():
         lines += ["", *notes, *["Add --all-gear to allow that."] * bool(plan.all_gear)]
         lines += ["Add --self-propelled for vehicles that move by themselves."] * bool(plan.idle)
+    if plan.armor:
+        lines += ["", f"{plan.armor.name} is worn, so it stays on. Add --leave-armor to let it go."]
     return "\n".join([*lines, "", table(Judge(plan.party))])

@@ -14,7 +14,7 @@ from app.copies.whereabouts import is_marked
 from app.session.bookkeeping import entry_for
 from app.session.outcomes import Outcome
 from app.trade.purse import money_of, purse, worth
-from app.trade.reading import sentence
+from app.trade.reading import cash_by_purpose, sentence
 from models.carrier import Carrier
 from models.changes import Diff, diff
 from models.edits.secrets import lookalikes
@@ -48,17 +48,18 @@ def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator
     yield from lines
     net = entry_for(back.base, back.copy, change, "")
     others = [one for one in (net.events if net else ()) if not is_goods(one)]
-    apart = summed(one for entry in back.entries if entry.id not in deals for one in entry.events if one.is_cash)
+    apart = cash_by_purpose(entry for entry in back.entries if entry.id not in deals)
     if not (apart or deals):
-        apart = tuple(one for one in others if one.is_cash)
-    for event in (*(one for one in others if not one.is_cash), *apart):
+        apart = [(one, "") for one in others if one.is_cash]
+    for event in (one for one in others if not one.is_cash):
         used = party.find(event.item) if event.kind in ("used", "allotted") else None
         yield sentence(event, money) + _SECRET * bool(used and used.item.secret)
+    yield from (sentence(event, money) + purpose for event, purpose in apart)
     for conflict, refund in zip(merged.conflicts, merged.refunds, strict=True):
         if text := _refund(refund, money):
             yield text if conflict.kind == "overspent" else f"{conflict.subject}: {text}"
     dealt = [one for entry in back.entries if entry.id in deals for one in entry.events]
-    yield from _totals(back.copy, party, merged.party, [*dealt, *apart], money)
+    yield from _totals(back.copy, party, merged.party, [*dealt, *(event for event, _ in apart)], money)
     yield from _handling(change, party, merged.lots)
     yield from (f"Note: {entry.title}" for entry in back.entries if entry.kind == "note")
 
@@ -219,7 +220,7 @@ def sides(conflict: Conflict, party: Party) -> tuple[str, str, str]:
         return f"{subject}: {field}", _value(ours), _value(theirs)
     if kind == "overspent":
         rest = "let it go" if ours == theirs else f"let {text(ours)} go" if ours else "it was not there to give"
-        return f"{subject} has spent {text(theirs)} more than there was", rest + money[0], "note a debt"
+        return f"{subject} has spent {text(theirs)} more than there was", rest + money[0], f"{subject} owes it"
     if kind == "left":
         return subject, "stays, with what you have given or noted", "removed"
     if kind == "absent":

@@ -124,20 +124,21 @@ def sessions(party: Party) -> list[list[Entry]]:
     return found
 
 
+def cash_by_purpose(entries: Iterable[Entry]) -> list[tuple[Event, str]]:
+    """Summed over the entries of each title, which follows in brackets."""
+    by_purpose: dict[str, list[Event]] = {}
+    for entry in entries:
+        by_purpose.setdefault(entry.title, []).extend(event for event in entry.events if event.is_cash)
+    return [(event, purpose and f" ({purpose})") for purpose, cash in by_purpose.items() for event in summed(cash)]
+
+
 def summary(party: Party, entries: list[Entry], money: Money) -> str:
     """For pasting into the table's chat: the cash by what it was for, each thing summed, and the notes."""
     events = summed(event for entry in entries for event in entry.events)
     received, spent = cash_flow(events, JournalIndex().of(party.journal).our_names(party), as_party=True)
     title = entries[0].title if entries and entries[0].kind == "session" else "Journal"
     notes = [entry.title for entry in entries if entry.kind == "note"]
-    by_purpose: dict[str, list[Event]] = {}
-    for entry in entries:
-        by_purpose.setdefault(entry.title, []).extend(event for event in entry.events if event.is_cash)
-    told = [
-        f"- {sentence(event, money)}" + (purpose and f" ({purpose})")
-        for purpose, cash in by_purpose.items()
-        for event in summed(cash)
-    ]
+    told = [f"- {sentence(event, money)}{purpose}" for event, purpose in cash_by_purpose(entries)]
     told += [f"- {sentence(event, money)}" for event in events if not event.is_cash]
     told += [f"- {share.text(money)} ({one.heading})" for one in entries for share in shares_in(one, one.events)]
     return "\n".join([title, f"Received {money.text(received)}, spent {money.text(spent)}.", *told, *notes])

@@ -42,6 +42,14 @@ def test_personal_gear_moves_only_with_all_gear(haversack, saved):
     assert party_file.load(saved[1]).carriers[0].dropped
 
 
+def test_worn_armor_is_left_only_with_leave_armor(haversack, saved):
+    party_file.save(party({"worn": [item("Plate", "armor_heavy", weight=60, value=90)]}), saved[0])
+    status, out, _ = haversack("pack", saved[0], "-o", saved[1], "--lighten", "A")
+    assert status == 1 and "Plate is worn, so it stays on. Add --leave-armor" in out
+    assert haversack("pack", saved[0], "-o", saved[1], "--lighten", "A", "--leave-armor")[0] == 0
+    assert [one.name for one in party_file.load(saved[1]).carriers[0].dropped] == ["Plate"]
+
+
 def test_packing_in_place_keeps_the_old_layout(haversack, saved):
     before = saved[0].read_bytes()
     assert haversack("pack", saved[0], "-o", saved[0], "--ruleset", "srd5")[0] == 0

@@ -190,4 +190,4 @@ def test_one_who_buys_and_another_who_sells_have_not_paid_each_other():
     whole, copy = played(
         town(), [], [trade("Bram", Pot=1), trade("Ada", Sword=-1), hand("Cole", "Gold coin", "Ada", 3)]
     )
-    assert listed(whole, copy)[2:] == ["Cole → Ada: 3 gp", "In all, Ada received 8 gp"]
+    assert listed(whole, copy)[2:] == ["Cole → Ada: 3 gp (Edit)", "In all, Ada received 8 gp"]

@@ -5,8 +5,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from app.copies.handing_out import hand_out, take_back
+from app.session.bookkeeping import commit
 from app.storage import party_file
+from app.trade import purse
 from models.edits import moves
+from tests.app.test_money import coins
 from tests.builders import census, item, named, party
 from ui.board.details import details
 from ui.copies.hand_out import HandOutDialog
@@ -105,6 +108,21 @@ def test_conflicts_are_put_to_the_gm_one_by_one(gm, player, path, prompts):
     assert (asked()[:2], dialog.onward.text()) == (("Conflict 2 of 2", "Lamp"), "&Merge")
     dialog.onward.click()
     assert (holder(gm, "Sword"), holder(gm, "Lamp"), gm.controller.ghost) == ("Bob", "Cat", None)
+
+
+def test_a_payment_is_listed_with_its_purpose_and_an_overspend_asks_about_a_debt(open_window):
+    whole = party({"name": "Ann", "rig": coins(gp=10)})
+    means = purse.Means(whole.carriers[0].id)
+    copy, gm = hand_out(whole), open_window(whole)
+    copy = commit(copy, purse.pay(copy, means, 7), "Pay 7 gp: bribe")[0]
+    gm.controller.apply("Pay", purse.pay(gm.controller.party, means, 7))
+    dialog = MergeDialog(gm.controller, gm.window, take_back(gm.controller.party, copy), "copy")
+    dialog.open()
+    assert dialog.changes.item(0).text() == "Ann spent 7 gp (Pay 7 gp: bribe)"
+    assert (dialog.yours.text(), dialog.theirs.text()) == ("N&o debt:", "&Debt:")
+    dialog.theirs.click()
+    dialog.onward.click()
+    assert [debt.amount for debt in gm.controller.party.carriers[0].debts] == [4]
 
 
 def test_the_gm_may_open_a_copy_instead_and_other_files_are_not_merged(gm, path, prompts, monkeypatch, tmp_path):

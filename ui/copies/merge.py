@@ -63,7 +63,7 @@ class MergeDialog(QDialog):
 
     def _make_question(self) -> QWidget:
         self.question, self.subject = QGroupBox(), plain.label(face=theme.strong(), wrap=True)
-        self.yours, self.theirs = QRadioButton("&Yours:"), QRadioButton("&Theirs:")
+        self.yours, self.theirs = QRadioButton(), QRadioButton()
         self.sides = plain.label(wrap=True), plain.label(wrap=True)
         grid = QGridLayout(self.question)
         grid.addWidget(self.subject, 0, 0, 1, 2)
@@ -87,7 +87,9 @@ class MergeDialog(QDialog):
             subject, *sides = words.sides(unsettled[0], party)
             self.question.setTitle(f"Conflict {len(self._answers) + 1} of {len(self._answers) + len(unsettled)}")
             self.subject.setText(subject[:200])
-            for button, label, side in zip((self.yours, self.theirs), self.sides, sides, strict=True):
+            titles = ("N&o debt:", "&Debt:") if unsettled[0].kind == "overspent" else ("&Yours:", "&Theirs:")
+            for button, title, label, side in zip((self.yours, self.theirs), titles, self.sides, sides, strict=True):
+                button.setText(title)
                 label.setText(side if len(side) < 300 else side[:299] + "…")
                 button.setAccessibleDescription(side)
             (button := self.theirs if theirs else self.yours).setChecked(True)
