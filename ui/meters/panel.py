@@ -3,7 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QToolButton, QVBoxLayout, QWidget
 
 from app.session import upkeep
 from app.session.controller import Controller
@@ -75,13 +76,23 @@ class LoadPanel(QWidget):
         self.status, self.upkeep, self.why = StatusList(controller), UpkeepButtons(controller), WhyList(controller)
         self.status.asked.connect(self.why.ask)
         self.supplies = SupplyList(controller)
+        # Where the status has to scroll, its last row is cut at this line.
+        self.fold = QFrame(frameShape=QFrame.Shape.HLine)
+        self.fold.hide()
+        self.fold.setForegroundRole(QPalette.ColorRole.Mid)
+        self.status.verticalScrollBar().rangeChanged.connect(lambda _, most: self.fold.setVisible(most > 0))
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 10)
         column.setSpacing(0)
         column.addWidget(self.status, 1000)
+        column.addWidget(self.fold)
         column.addWidget(self.supplies)
         column.addWidget(SideHeading("Why"))
         column.addWidget(self.why, 1)
         # At the foot, where a preview's longer list of effects cannot push a button from under the pointer.
         column.addWidget(self.upkeep)
         self.supplies.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The penalties are most numerous just when the ways down are wanted, and may not crowd them out."""
+        self.why.setMinimumHeight(max(3 * theme.row_height(), (self.height() - 6 * theme.row_height()) // 4))

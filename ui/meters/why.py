@@ -60,7 +60,6 @@ class WhyList(PaneList):
         self._ways: dict[tuple[str, str], PlannedEdit] = {}
         self.pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
         self.pause.timeout.connect(self.refresh)
-        self.setMinimumHeight(3 * theme.row_height())
         controller.changed.connect(self.pause.start)
 
     def ask(self, kind: str, key: str) -> None:
