@@ -12,7 +12,7 @@ from app.journey.provision import HELPERS, Order, provision, read_room, with_one
 from app.trade import purse
 from models.errors import BadInput
 from models.numbers import Numeric
-from models.units import MONEY, counted, listed
+from models.units import MONEY, POUNDS, counted, listed
 from rulesets import registry
 from rulesets.judge import Judge
 
@@ -49,6 +49,8 @@ def run(options: argparse.Namespace) -> int:
     for item, spot, source, _ in bill.lines(plan):
         carrier, verb = party.by_id[spot.carrier], "Move" if source else "Buy"
         print(f"  {verb} {item.title} → {carrier.name} › {registry.of(party).spot_title(carrier, spot)}")
+    if plan.poured:
+        print(f"  Fill their vessels with {units.amount(plan.poured, POUNDS)} of water")
     if plan.unsold:
         print(f"The catalogue has nothing that gives {listed(list(plan.unsold))}.")
     if plan.over:

@@ -1,12 +1,15 @@
 """A day on the road as one edit, and a forecast as that edit repeated."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
 from weakref import ref
 
 from app.journey import supplies
+from app.journey.needs import filled_for, shortfalls, topped_up
 from app.journey.supplies import EVERYONE, SUPPLIES, Demand, Store, Supply, each
 from app.placing import Piece, place
 from app.session.outcomes import is_harmless
@@ -98,8 +101,11 @@ def next_day(judge: Judge, trip: Trip) -> Day:
     dry = [not one.water for one in ahead]
     refills = (arrived and leg.town and any(dry)) or (leg.water and any(dry[:1]))
     after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), refills) for one in members))
-    if leg.water and not ahead:
-        after = _topped_up(after, ids)
+    if refills and not all(map(partial(is_harmless, judge, Judge(after)), ids)):
+        after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), False) for one in members))
+        after = _with_enough_water(Judge(after), ids, ahead)
+    elif leg.water and not ahead:
+        after = topped_up(Judge(after), ids)
     if legs:
         after = after.evolve(journey=ahead)
     after, consequences = _go_short(after, [one.id for one in members if one.has_body], lacking)
@@ -148,15 +154,15 @@ def _at_dusk(party: Party, carrier: Carrier, taken: Taken, refills: bool) -> Car
     return dusk
 
 
-def _topped_up(party: Party, ids: Sequence[str]) -> Party:
-    """With no road laid out ahead, vessels are filled only while that slows nobody, the smallest first."""
-    judge = Judge(party)
-    for key in ids:
-        vessels = uses.low_vessels(judge.party.by_id[key])
-        for vessel in sorted(vessels, key=lambda item: (item.provides and item.provides.water) or 0):
-            if is_harmless(judge, after := Judge(uses.filled(judge.party, [vessel])), key):
-                judge = after
-    return judge.party
+def _with_enough_water(judge: Judge, ids: Sequence[str], legs: tuple[Leg, ...]) -> Party:
+    """Water slows the pace, which lengthens the road, which takes more water."""
+    with suppress(Refused):
+        while True:
+            members = [judge.party.by_id[key] for key in ids]
+            if (party := filled_for(judge, members, stretch(judge, members, legs))) is judge.party:
+                break
+            judge = Judge(party)
+    return topped_up(judge, ids)
 
 
 def _drawn(party: Party, item: Item, fills: Exact) -> tuple[Item, ...]:
@@ -266,32 +272,6 @@ def _go_short(party: Party, ids: Sequence[str], lacking: Lacking) -> tuple[Party
 def _end_leg(judge: Judge, carrier_id: str) -> Action | None:
     action = judge[carrier_id].end_leg() if judge.party.by_id[carrier_id].kind != "stash" else None
     return action if action and action.gravity else None
-
-
-def shortfalls(judge: Judge, members: Sequence[Carrier], road: Sequence[Leg]) -> list[dict[Supply, Exact]]:
-    """For each day, how much more of each supply it takes to get that far. Water is counted in full vessels."""
-    held, needs = supplies.stores(judge.party, members), {one.id: supplies.needs_of(judge, one) for one in members}
-    loose = supplies.stock((one for one in held if not uses.is_vessel(one.row.item) and not one.personal), "water")
-    sums: Demand = {supply: {} for supply in SUPPLIES}
-    # What each dry spell that is over asked of more than the vessels.
-    spells, found = list[Exact](), []
-    for leg in road:
-        if leg.water and sums["water"]:
-            spells.append(supplies.lacking(held, "water", sums["water"]) + loose)
-            sums["water"] = {}
-            held = [
-                store
-                for store in held
-                if not store.personal or uses.is_vessel(store.row.item) or not each(store.row.item, "water")
-            ]
-        for supply, daily in supplies.demand(needs, leg).items():
-            sums[supply] = sums[supply] | {key: sums[supply].get(key, 0) + need for key, need in daily.items()}
-        lacking = {supply: supplies.lacking(held, supply, sums[supply]) for supply in SUPPLIES}
-        # Vessels serve in every dry spell, and other water only once.
-        dry = sorted([*spells, lacking["water"] + loose], reverse=True)
-        lacking["water"] = max(divide(sum(dry[:count]) - loose, count) for count in range(1, len(dry) + 1))
-        found.append({supply: tidy(amount) for supply, amount in lacking.items() if amount > 0})
-    return found
 
 
 def _restock(party: Party, trip: Trip) -> tuple[Party, Exact]:

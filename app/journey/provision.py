@@ -10,8 +10,9 @@ from app.autopack import Move, Watch, Wishes
 from app.autopack.deal import carry_out
 from app.autopack.request import Request, is_idle, movable, targets
 from app.journey import supplies
-from app.journey.days import Trip, forecast, shortfalls, stretch
+from app.journey.days import Trip, forecast, stretch
 from app.journey.loading import share_out
+from app.journey.needs import filled_for, shortfalls
 from app.journey.shopping import shop
 from app.journey.supplies import Supply, each
 from app.trade import shops
@@ -21,7 +22,7 @@ from models.errors import Refused
 from models.ids import seeded_ids
 from models.item import Item
 from models.journey import LONGEST_JOURNEY, Leg
-from models.numbers import Exact, Numeric, divide
+from models.numbers import Exact, Numeric, divide, total
 from models.party import Party
 from models.trade import Shop
 from models.units import POUNDS, Units
@@ -62,6 +63,8 @@ class Provisions:
     proven: bool
     # What is needed, and not among the goods.
     unsold: tuple[Supply, ...] = ()
+    # The weight of the water that is poured into their own vessels.
+    poured: Exact = 0
 
     @property
     def met(self) -> bool:
@@ -74,21 +77,37 @@ class Provisions:
 
 
 def provision(party: Party, order: Order, *, watch: Watch | None = None) -> Provisions:
-    """Vessels are filled first. Raises Refused or Cancelled."""
-    members = supplies.company(party, order.trip.group)
-    if not members:
+    """Their own vessels are filled first, as far as the road needs. Raises Refused or Cancelled."""
+    if not supplies.company(party, order.trip.group):
         raise Refused("There is nobody to travel")
-    watch, party = watch or Watch(), uses.refill(party, [one.id for one in members])
-    road = _road(party, order)
+    watch = watch or Watch()
+    best = _with_water_for(None, party, order, watch)
+    # Water for the whole way may be what leaves no room for food, so that less of it takes them further.
+    low, high = best.reach, best.days if best.poured and best.lacks_room else 0
+    while high - low > 1 and not watch.ran_out:
+        plan = _with_water_for(days := (low + high) // 2, party, order, watch)
+        best = max(best, plan, key=lambda one: (-len(one.over), one.reach))
+        low, high = (plan.reach, high) if plan.reach >= days and not plan.over else (low, days)
+    return best
+
+
+def _with_water_for(wet_days: int | None, party: Party, order: Order, watch: Watch) -> Provisions:
+    members, road = supplies.company(party, order.trip.group), _road(party, order)
     for _ in range(_MOST_ROUNDS):
-        found = _plan(party, order, road, watch)
+        filled = filled_for(Judge(party), members, road[:wet_days])
+        found = _plan(filled, order, road, watch)
         if len(longer := _road(found.party, order)) <= len(road):
             break
         road = longer
     # The forecast has the last word on how far it goes.
     days = forecast(Judge(found.party), order.trip, len(longer))
     reach = next((number for number, day in enumerate(days) if day.short), len(days))
-    return replace(found, days=len(days), reach=reach)
+    poured = sum(_gear_weight(filled.by_id[one.id]) - _gear_weight(one) for one in members)
+    return replace(found, days=len(days), reach=reach, poured=poured)
+
+
+def _gear_weight(carrier: Carrier) -> Exact:
+    return total((row.item.weight, row.item.quantity) for row in carrier.index.values())
 
 
 def with_one_more(party: Party, order: Order, helper: Carrier, *, watch: Watch | None = None) -> Provisions:

@@ -177,6 +177,19 @@ def test_casks_that_would_slow_their_bearer_stay_empty_at_the_end_of_the_road():
     assert [named(after, name).item.uses.left for name in ("Cask", "Waterskin")] == [0, 4]
 
 
+def barrel():
+    """Empty. It holds 40 days' water, which weigh 320 lb."""
+    return item("Barrel", weight=10, provides={"water": 40}, uses={"most": 40, "left": 0, "weight": 8})
+
+
+@pytest.mark.parametrize(("strength", "left"), [(10, 3), (30, 40)])
+def test_before_a_dry_stretch_a_barrel_that_would_slow_its_bearer_takes_only_what_is_needed(strength, left):
+    bearer = {"needs": {"water": 1}, "rig": [barrel()], "stats": {"srd5": {"strength": strength}}}
+    whole = party(bearer, ruleset="srd5", journey=[{"days": 1, "water": True}, {"days": 3}])
+    days = forecast(Judge(whole), Trip())
+    assert named(days[0].judge.party, "Barrel").item.uses.left == left and not any(day.short for day in days)
+
+
 def test_the_last_day_by_water_fills_vessels_for_the_days_with_no_legs():
     skin = skins(2) | {"uses": {"most": 4, "left": 0}}
     whole = party({"needs": {"water": 1}, "rig": [skin]}, journey=[{"days": 1, "water": True}])

@@ -17,10 +17,10 @@ from models.item import Item
 from models.journey import Leg
 from rulesets import registry
 from rulesets.judge import Judge
-from tests.app.autopack_parties import strong
+from tests.app.autopack_parties import fifth, strong
 from tests.app.shipped import every_ruleset
 from tests.app.test_game_figures import catalogue_of
-from tests.app.test_journeys import CATALOGUE, GOODS, HUNGRY, skins
+from tests.app.test_journeys import CATALOGUE, GOODS, HUNGRY, barrel, skins
 from tests.benchmarks.campaign import TWELVE_DAYS, tight
 from tests.builders import item, party, salt_road
 
@@ -159,3 +159,17 @@ def test_rations_that_add_no_load_are_still_shared_by_strength(ruleset):
     plan = provision(whole, Order(Trip(goods=supplies.staples(goods_in(catalogue_of(ruleset)))), level=2))
     brenna, jen, hans = (sum(one.quantity for one, spot in plan.bought if spot.carrier == key) for key in whole.by_id)
     assert plan.met and jen <= min(brenna, hans) + 2 and max(brenna, hans) <= 10
+
+
+def with_a_barrel(**leg):
+    """Someone who may bear 50 lb at no penalty, and eats 2 lb and drinks 8 lb a day."""
+    return fifth(strong(50, rig=[barrel()])).evolve(journey=(Leg(**leg),))
+
+
+@pytest.mark.parametrize(
+    ("leg", "room", "reach", "poured"),
+    [({"days": 7, "water": True}, 20, 7, 0), ({"days": 3}, 10, 3, 24), ({"days": 30}, 0, 4, 32)],
+)
+def test_vessels_take_only_the_water_that_gets_them_furthest(leg, room, reach, poured):
+    plan = provision(with_a_barrel(**leg), Order(Trip(goods=GOODS), room=room))
+    assert (plan.reach, plan.poured, plan.over) == (reach, poured, ())

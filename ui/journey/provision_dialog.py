@@ -16,7 +16,7 @@ from models.edits import roster
 from models.errors import BadInput, Refused
 from models.numbers import Exact
 from models.party import Party
-from models.units import MONEY, counted
+from models.units import MONEY, POUNDS, counted
 from rulesets import editing
 from rulesets.judge import Judge
 from rulesets.ledger.explain import full_label
@@ -187,6 +187,7 @@ class ProvisionDialog(QDialog):
         to_town = self._order.days is None and any(leg.town for leg in self._before.journey[:-1])
         notes = {
             "That is as far as the first town.": to_town and plan.reach == plan.days,
+            f"Their vessels take on {self._controller.units.amount(plan.poured, POUNDS)} of water.": plan.poured,
             f"None of the ticked goods gives {' or '.join(plan.unsold)}.": plan.unsold,
             f"No more can be carried at {level}: allow a higher level, or take help.": plan.lacks_room,
             f"Illegal or above {level} even so: {names}. Auto-pack can say what to leave behind.": plan.over,
