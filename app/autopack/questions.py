@@ -6,8 +6,19 @@ from app.autopack.deal import Move, units_by_row
 from app.autopack.obstacles import obstacles, trouble
 from app.autopack.plan import Plan, Question
 from app.autopack.program import magnitude
-from app.autopack.request import GROUND, Request, Wishes, movable, site, to_balance, to_haul, to_lighten, why_it_stays
-from app.autopack.solving import FEW_ROWS, solve, standing
+from app.autopack.request import (
+    GROUND,
+    Request,
+    Wishes,
+    movable,
+    site,
+    to_balance,
+    to_haul,
+    to_lighten,
+    why_it_stays,
+    with_empties_as_things,
+)
+from app.autopack.solving import FEW_ROWS, Solution, solve, standing
 from app.autopack.watch import Watch
 from models.carrier import Spot
 from models.categories import BODY_ARMOR
@@ -100,6 +111,8 @@ def _armor_in_the_way(request: Request) -> Item | None:
 
 def _answer(question: Question, request: Request, watch: Watch) -> Plan:
     before, solution = request.party, solve(request, watch)
+    if question == "lighten":
+        request, solution = _leaving_empties(request, solution, watch)
     party, made, out_of_time = _with_pins(solution.party, request.wishes), solution.moves, watch.ran_out
     planned, reached = Judge(party), standing(request, party)
     failing = reached.illegal or (request.level is not None and reached.worst)
@@ -142,6 +155,19 @@ def _answer(question: Question, request: Request, watch: Watch) -> Plan:
         penalised=penalised,
         burdened=_burdened(request, planned) if penalised else None,
     )
+
+
+def _leaving_empties(request: Request, usual: Solution, watch: Watch) -> tuple[Request, Solution]:
+    """The better of the usual lightening and one that may leave empty bags."""
+    cost = _cost(request, usual)
+    other = with_empties_as_things(request) if any(cost) else None
+    return (other, rival) if other and _cost(other, rival := solve(other, watch)) < cost else (request, usual)
+
+
+def _cost(request: Request, solution: Solution) -> tuple[Exact, ...]:
+    """Of a lightening. Of two, the lesser is the better."""
+    value = _left_and_value(request, solution.party, solution.moves)[1]
+    return *standing(request, solution.party), value + solution.missed + len(_unpriced(request, solution.moves))
 
 
 def _burdened(request: Request, planned: Judge) -> Verdict | None:

@@ -159,3 +159,19 @@ def to_haul(party: Party, wishes: Wishes, stash_id: str, level: int, group: str 
 def to_lighten(party: Party, wishes: Wishes, carrier_id: str, level: int) -> Request:
     request = to_balance(party, wishes, carrier_id)
     return request._replace(targets=[*request.targets, Destination(Spot(carrier_id, "dropped"), LEFT)], level=level)
+
+
+def with_empties_as_things(request: Request) -> Request | None:
+    """Spare bags and chests may then be left, but not filled: the program cannot move what it also packs into."""
+    rows = (row for key in request.judged for row in request.party.by_id[key].index.values())
+    empties = {
+        row.item.id: row
+        for row in rows
+        if row.item.is_container and row.item.quantity and row.item.id not in request.wishes.pinned
+        if (row.inside[-1].category != "holder" if row.inside else row.spot.place == "rig") and not why_it_stays(row)
+    }
+    if not empties:
+        return None
+    others = [row for row in request.rows if row.item.id not in empties]
+    places = [target for target in request.targets if target.spot.container not in empties]
+    return request._replace(rows=[*others, *empties.values()], targets=places)

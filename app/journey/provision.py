@@ -16,13 +16,13 @@ from app.journey.needs import filled_for, shortfalls
 from app.journey.shopping import shop
 from app.journey.supplies import Supply, each
 from app.trade import shops
-from models.carrier import Carrier, Spot
+from models.carrier import PLACES, Carrier, Spot
 from models.edits import moves, roster, uses
 from models.errors import Refused
 from models.ids import seeded_ids
-from models.item import Item
+from models.item import Item, total_weight
 from models.journey import LONGEST_JOURNEY, Leg
-from models.numbers import Exact, Numeric, divide, total
+from models.numbers import Exact, Numeric, divide
 from models.party import Party
 from models.trade import Shop
 from models.units import POUNDS, Units
@@ -102,12 +102,11 @@ def _with_water_for(wet_days: int | None, party: Party, order: Order, watch: Wat
     # The forecast has the last word on how far it goes.
     days = forecast(Judge(found.party), order.trip, len(longer))
     reach = next((number for number, day in enumerate(days) if day.short), len(days))
-    poured = sum(_gear_weight(filled.by_id[one.id]) - _gear_weight(one) for one in members)
-    return replace(found, days=len(days), reach=reach, poured=poured)
-
-
-def _gear_weight(carrier: Carrier) -> Exact:
-    return total((row.item.weight, row.item.quantity) for row in carrier.index.values())
+    dry, wet = (
+        total_weight(item for one in members for at in PLACES for item in side.by_id[one.id].at(at))
+        for side in (party, filled)
+    )
+    return replace(found, days=len(days), reach=reach, poured=wet - dry)
 
 
 def with_one_more(party: Party, order: Order, helper: Carrier, *, watch: Watch | None = None) -> Provisions:

@@ -116,6 +116,12 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
     return found + list(filter(None, [_without_a_rider(aim)]))
 
 
+def riches_inside(way: Way) -> Exact:
+    """What the bags among its things hold, if that is more than everyday gear."""
+    worth = total_value(one for item in way.items for one in item.contents)
+    return worth if worth > _NO_TREASURE else 0
+
+
 def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:
     """Food and torches are cheap, but many would rather leave the anvil."""
     carrier = aim.verdict.carrier

@@ -187,8 +187,10 @@ class Shedding:
         for source, steps, relief, cost, rate in portions:
             begun = {key: one for key, one in begun.items() if one.cost + (goal - one.relief) * rate < best}
             for start in list(begun.values()):
-                if source in start.choice:
-                    continue
+                if held := start.choice.get(source):
+                    if held >= steps:
+                        continue
+                    start = _without(start, source)
                 choice = start.choice | {source: steps}
                 reached = float(_relief(choice)) if source.easing else start.relief + relief
                 if reached >= goal * _NEARLY and (finished := self._finished(start.choice, source, steps)):
@@ -213,6 +215,12 @@ class Shedding:
         for source in list(choice)[-2::-1]:
             choice = self._finished(choice, source, choice[source]) or choice
         return choice
+
+
+def _without(start: _Beginning, source: _Source) -> _Beginning:
+    """So that a larger portion of a source can take the place of a smaller one."""
+    rest = {other: steps for other, steps in start.choice.items() if other is not source}
+    return _Beginning(float(_relief(rest)), start.cost - _loss({source: start.choice[source]}), rest)
 
 
 def _joined(sources: Iterable[_Source]) -> list[_Source]:

@@ -271,3 +271,14 @@ def test_a_dragged_load_that_counts_twice_is_shed_once():
 def test_the_mule_is_handed_the_anvil_before_the_torches():
     rig = [item("Torch", quantity=12, weight=1, value="0.01", provides={"light": 1}), item("Anvil", weight=25, value=9)]
     assert ways(party({"rig": rig}, {"kind": "animal"}))[0] == ("hand over", ["Anvil"])
+
+
+def test_all_of_a_stack_may_go_where_a_part_of_it_was_cheapest_but_too_little():
+    def thing(name, bulk, value, **keys):
+        return item(name, value=value, rules={"bulk": {"bulk": bulk}}, **keys)
+
+    rig = [thing("Rope", 1, 1), thing("Crowbar", "1/2", 2), thing("Kit", "1/10", "1/5"), thing("Idol", 3, 900)]
+    rig += [thing("Rations", "1/4", "1/2", quantity=5, provides={"food": 1}), thing("Ruby", "1/2", 800)]
+    rig += [thing("Anvil", "13/2", 0, pinned=True)]
+    crew = party({"rig": rig, "stats": {"bulk": {"load": "71/10"}}}, ruleset="bulk")
+    assert ways(crew)[-1] == ("set down", ["Crowbar", "Idol", "Rations ×5", "Rope"])

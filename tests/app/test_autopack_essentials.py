@@ -59,3 +59,11 @@ def test_it_says_when_personal_gear_could_go_in_their_place(price, hint):
     start = bearer(5, rig=[WATER, item("Crowbar", "tool", weight=5, value=price)])
     plan = autopack.lighten(start, start.carriers[0].id)
     assert ([one.name for one in plan.left], plan.all_gear) == (["Waterskin"], hint)
+
+
+@pytest.mark.parametrize(
+    ("keys", "left"), [({}, ["Crate"]), ({"pinned": True}, ["Rations"]), ({"value": 900}, ["Rations"])]
+)
+def test_an_empty_crate_is_left_before_the_last_food(keys, left):
+    whole = bearer(6, rig=[RATIONS, item("Crate", "chest", weight=6, value="1/2") | keys])
+    assert [one.name for one in autopack.lighten(whole, whole.carriers[0].id).left] == left

@@ -73,3 +73,11 @@ def test_every_row_of_the_meters_can_be_asked_about(open_window, ruleset):
         status.choose(row)
         keys = [one.key for one in why.source.rows]
         assert keys and len(set(keys)) == len(keys) == why.source.rowCount()
+
+
+def test_a_pack_that_is_set_down_says_what_riches_go_with_it(open_window):
+    bricks = [item(f"Brick {at}", weight=4, value=10) for at in range(20)]
+    user = open_window(
+        party({"worn": [item("Pack", "backpack", contents=bricks)], "stats": {"srd5": {"capacity": 5}}}, ruleset="srd5")
+    )
+    assert any(line.startswith("Set down Pack (holds 200 gp in value)") for line in user.texts(user.window.load.why))

@@ -118,12 +118,16 @@ class WhyList(PaneList):
         if (needed := advice.relief(verdict, meter)) is None:
             return
         excess, amount = needed.excess, units.amount(needed.excess.amount, meter.unit)
-        less = f"Shed {amount}" if not excess.strict else f"Shed over {amount}" if excess.amount else "Shed anything"
-        levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
-        goal = Reason(
-            0, less, verdict.ruleset.level_name(verdict.combine(levels)) if needed.levels else "legal", strong=True
+        less = (
+            f"Shed {amount}"
+            if not excess.strict
+            else f"Shed over {amount}"
+            if excess.amount
+            else "Shed anything that counts"
         )
-        yield from _sums([goal], f"relief {meter.key}")
+        levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
+        goal = verdict.ruleset.level_name(verdict.combine(levels)) if needed.levels else "legal"
+        yield from _sums([Reason(0, less, f"→ {goal}", strong=True)], f"relief {meter.key}")
         ways = advice.ways_down(self._controller.judge, verdict.carrier.id, meter)
         for at, way in enumerate(ways):
             key, title = (f"way {at}", meter.key), self._way_title(way)
@@ -145,7 +149,10 @@ class WhyList(PaneList):
         if way.kind == "hand over" and after[key].standing > before[key].standing:
             return f" (makes it {after[key].label})"
         gone = run_out(before.party, after.party, [key])
-        return f" (leaves no {gone})" if gone else ""
+        notes = [f"leaves no {gone}"] * bool(gone)
+        if way.kind == "set down" and (worth := advice.riches_inside(way)):
+            notes.insert(0, f"holds {self._controller.units.money.brief(worth)} in value")
+        return f" ({'; '.join(notes)})" if notes else ""
 
     def _way_title(self, way: advice.Way) -> str:
         party = self._controller.party
