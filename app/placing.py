@@ -113,7 +113,7 @@ class _Stowage:
 
     def put_on(self, item: Item) -> bool:
         """Holds or wears it, if it is that kind of thing and the hands or the back are free."""
-        if item.category in _HELD:
+        if item.category in _HELD and self._carrier.hand_count:
             return self._take_whole(item, self._hands, self._hand_for(item))
         worn = (*self._carrier.worn, *self.arriving.get((self._worn, None), ()))
         return would_wear(item, self._carrier, worn) and self._take_whole(item, self._worn)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from app.imports import cells, food, words
+from app.imports.matching import VALUABLES, Matcher
 from app.imports.rows import Notice, SourceRow, holder_category, plain_text
 from app.library.catalogue import Catalogue, Entry
-from app.library.names import fold, stem
+from app.library.names import fold
 from app.session.drops import MOST_CONTAINERS_AT_ONCE
 from models import progress
 from models.categories import BODY_ARMOR, CONTAINERS, MAY_HOLD, WEAPONS, WEARABLE, Category
@@ -22,12 +23,6 @@ from models.units import Units
 from rulesets import registry
 from rulesets.checking import check_facts
 
-_FEET = re.compile(r"(?<=\d)[ -]?(?:ft\b\.?|feet\b|foot\b|['’′])", re.IGNORECASE)
-_NEEDLESS = re.compile(r"\bof\b|(?<=\d),(?=\d{3})", re.IGNORECASE)
-# An aside with a number in it changes the size, so the plain entry's figures would be wrong. Dice do not.
-_ASIDE = re.compile(r"\([^()\d]*\)|\((?=[^()]*(?:\dd\d|\bAC\b|\b(?:uses|charges)\b))[^()]*\)|(?<!\w)\+\d\b")
-_SPELLED_OTHERWISE = re.compile(r"of|\d*(?:ft|feet|foot)?")
-_COUNTED = re.compile(r"\d+ ?[x×] ")
 # A plate that is this many times lighter than the catalogue's is no suit of armor.
 _FAR_LIGHTER = 5
 # And what is this many times heavier than a coin is not one.
@@ -39,21 +34,13 @@ _BUNDLE = re.compile(
 )
 
 
-class Match(NamedTuple):
-    entry: Entry
-    # The name says more than the entry's does: "Dagger (silvered)".
-    loose: bool
-    # It says less: "statue", for the Bronze statue.
-    vague: bool
-
-
-class Builder:
+class Builder(Matcher):
     """Makes items of rows, and keeps the notices."""
 
     def __init__(self, catalogue: Catalogue, units: Units, party: Party | None = None) -> None:
         """`party` is the one that the gear is meant for, if there is one yet."""
-        self.catalogue, self.units, self.party = catalogue, units, party
-        self.measures = cells.measures(units)
+        super().__init__(catalogue, units)
+        self.party = party
         self.notices: list[Notice] = []
         # By item id, the figures that its source did not state.
         self.unstated: dict[str, tuple[str, ...]] = {}
@@ -62,62 +49,15 @@ class Builder:
         # Whether all that is read has been given a size, apart from its text.
         self.all_sized = False
         self._made = 0
-        self._matches: dict[str, Match | None] = {}
         self._usual: dict[Entry, dict[str, Exact]] = {}
         self._sizes: dict[object, dict[str, Any]] = {}
-
-    def match(self, name: str) -> Match | None:
-        if name not in self._matches:
-            self._matches[name] = self._look_up(name)
-        return self._matches[name]
-
-    def _look_up(self, name: str) -> Match | None:
-        name = name[:LONGEST_NAME]
-        if _COUNTED.match(name):
-            return None
-        bare, known = _ASIDE.sub("", name) if "(" in name or "+" in name else name, self.catalogue.stems
-        bare = name if self.is_metal(name) else bare
-        if coins := self._as_coins(name, bare):
-            return coins
-        # Most of what a long list asks about has a word that no entry has, and that is quick to see.
-        for word in fold(bare).split():
-            if stem(word) not in known and not _SPELLED_OTHERWISE.fullmatch(word):
-                return None
-        short = _NEEDLESS.sub("", name)
-        spellings = [name, short]
-        if _FEET.search(short):
-            spellings += [_FEET.sub(f" {word} ", short) for word in ("ft", "feet", "foot")]
-        for spelling in dict.fromkeys([*spellings, bare]):
-            if (entry := self.catalogue.find(spelling)) and entry.items and not _counts(spelling, entry):
-                vague = len(fold(spelling).split()) < len(fold(entry.name).split())
-                return Match(entry, spelling not in spellings, vague)
-        return None
-
-    def is_metal(self, name: str) -> bool:
-        """Whether it is a coin's metal in another form: "Gold (dust)", but not "Gold (from the crypt)"."""
-        metal, _, form = name.partition("(")
-        if not form or words.UNMINTED.isdisjoint(map(stem, fold(form).split())):
-            return False
-        return len(metal.split()) == 1 and len(metal.strip()) > 2 and self.measures.coin(metal) is not None
-
-    def _as_coins(self, name: str, bare: str) -> Match | None:
-        """Two letters are as likely a unit, as in "20 pc". What the catalogue has under the very name comes first."""
-        coin = self.measures.coin(name) if len(name) > 2 else None
-        if loose := not coin and bare != name and len(bare.strip()) > 2:
-            coin = self.measures.coin(bare)
-        if not coin or self.catalogue.find(name):
-            return None
-        entry = self.catalogue.find(coin.name)
-        if not entry or entry.category != "coin":
-            entry = Entry(coin.item.given(), self.catalogue, False)
-        return Match(entry, loose, False)
 
     def is_own(self, row: SourceRow) -> bool:
         """Whether it describes a thing of its own, with a name that is only short for an entry's: "statue, 30 lb"."""
         if not (match := self.match(row.name)) or not match.vague or len(match.entry.items) != 1:
             return False
         [known] = match.entry.items
-        if known.category in ("treasure", "jewellery") and "value" in known.estimated:
+        if known.category in VALUABLES and "value" in known.estimated:
             return match.loose or row.value is not None or self._is_measured(row)
         return 0 < (row.weight or 0) * _FAR_LIGHTER < known.weight
 
@@ -128,7 +68,7 @@ class Builder:
         """What a thing of its own may borrow: never the value, and a load only if it states none."""
         if not self._is_measured(row):
             return known.evolve(value=0, notes="")
-        row.likely = known.category if known.category in ("treasure", "jewellery") else row.likely
+        row.likely = known.category if known.category in VALUABLES else row.likely
         return None
 
     def holds(self, name: str) -> bool:
@@ -201,6 +141,8 @@ class Builder:
             _mint(row, known[0], match.loose)
         elif not match and self.is_metal(row.name):
             row.likely = "treasure"
+        elif not match and row.value and row.likely == "gear":
+            row.likely = self.valuable(row.name) or row.likely
         count = int(row.quantity) if row.quantity.denominator == 1 else 1
         packed = len(known) > 1 or (match and "items" in match.entry.data) or any(one.contents for one in known)
         said = row.unread or row.notes or row.contents or row.rules or row.extras
@@ -336,11 +278,6 @@ def _mint(row: SourceRow, coin: Item, loose: bool) -> None:
 def _lot(row: SourceRow) -> Exact:
     """How many units one of the item is: a quantity that is not whole becomes one lot."""
     return 1 if row.quantity.denominator == 1 else row.quantity
-
-
-def _counts(name: str, entry: Entry) -> bool:
-    """Whether the name only fits an alias such as "Arrows (20)", whose number is a quantity of the entry."""
-    return any(f"({number})" in alias for number in re.findall(r"\d+", name) for alias in entry.names[1:])
 
 
 def _as_one(kit: tuple[Item, ...]) -> Item:

@@ -41,6 +41,8 @@ class Order(NamedTuple):
         """What the undo step is called."""
         if self.joining:
             return f"Add {self.joining[0].name}"
+        if not self.gained and all(item.category == "coin" for item in self.spent):
+            return "Spend coins"
         return f"Add {Cargo(self.gained).title}" if self.gained else f"Remove {Cargo(self.spent).title}"
 
     @property

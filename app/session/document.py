@@ -52,6 +52,12 @@ class Document:
     def title(self) -> str:
         return self._controller.party.name or self._controller.file_name or "Untitled"
 
+    @property
+    def suggested_name(self) -> str:
+        """For its first file. A nameless party of one goes by its character's."""
+        people = [one.name for one in self._controller.party.carriers if one.kind == "character" and not one.hidden]
+        return people[0] if len(people) == 1 and not self._controller.party.name else self.title
+
     def start(self, party: Party, origin: Origin | None = None) -> None:
         self.origin = origin
         self._controller.reset(party)

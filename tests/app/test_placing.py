@@ -224,3 +224,23 @@ def test_an_overfull_pack_takes_nothing_new():
 
 def test_a_weapon_that_follows_a_shield_is_in_the_right_hand_too():
     assert placed(party({}), item("Buckler", "shield"), item("Sword", "weapon_1h"))["Sword"] == "right"
+
+
+@pytest.mark.parametrize(
+    ("line", "category"),
+    [
+        ("marble statue of a queen, 140 lb, 900 gp", "treasure"),
+        ("3 star garnets, 0.02 lb, 120 gp", "treasure"),
+        ("dwarven crown with runes, 500 gp", "jewellery"),
+        ("garnet polisher, 2 gp", "gear"),
+        ("straw statue, 3 lb", "gear"),
+    ],
+)
+def test_a_priced_thing_is_treasure_by_its_noun(line, category):
+    assert [row.item.category for row in typed(line).party.carriers[0].index.values()] == [category]
+
+
+@pytest.mark.parametrize("ruleset", registry.ids())
+def test_a_stash_holds_nothing_in_hands(ruleset):
+    stash = typed("longsword", "shield", ruleset=ruleset, kind="stash").party.carriers[0]
+    assert (len(stash.hands), len(stash.rig)) == (0, 2)

@@ -210,3 +210,12 @@ def test_loads_and_their_totals_are_the_boards(open_window, ruleset):
     for at, row in enumerate(model.rows):
         if row.item.stacks:
             assert model.index(at, 2).data().strip("*\N{EN SPACE}") == board[row.item.id][0].strip("*")
+
+
+def test_a_small_price_in_three_coins_sets_the_width_of_its_column(open_window):
+    coins = (("Mark", "mk", 1), ("Shilling", "sh", "1/12"), ("Eel", "ee", "1/96"))
+    money = [dict(zip(("name", "symbol", "value"), coin, strict=True)) for coin in coins]
+    user = open_window(party({"rig": [item("Net", value="245/96"), item("Boat", value=90)]}, setting={"money": money}))
+    user.window.commands["Items"].trigger()
+    model = user.window.pages["Items"].model
+    assert "2 mk 6 sh 5 ee" in map(model.longest, range(model.columnCount()))

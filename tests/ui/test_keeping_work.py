@@ -143,3 +143,11 @@ def test_a_party_file_dropped_on_a_card_is_opened(player, path):
     QApplication.sendEvent(card.viewport(), QDropEvent(QPointF(point), *drag))
     player.settle()
     assert player.window.document.origin.path == path
+
+
+@pytest.mark.parametrize(("people", "name"), [(["Tam"], "Tam"), (["Tam", "Ida"], "Untitled")])
+def test_a_nameless_party_of_one_is_first_saved_under_its_characters_name(open_window, monkeypatch, people, name):
+    user, offered = open_window(party(*({"name": one} for one in people), name="")), []
+    monkeypatch.setattr("ui.widgets.choosing.to_save", lambda _, title, name, formats: offered.append(name))
+    user.window.files.save()
+    assert offered == [name]

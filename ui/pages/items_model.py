@@ -1,6 +1,7 @@
 """The model behind the Items page: its columns, what each cell says, edits, and what a drag carries."""
 
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QObject, Qt
@@ -131,9 +132,9 @@ class ItemsModel(QAbstractTableModel):
         self.endResetModel()
 
     def longest(self, at: int) -> str:
-        """The text of a column's largest figure."""
-        largest = max(self._given, key=lambda row: row.keys[at], default=None)
-        return self.columns[at].text(largest) if largest else ""
+        """Of the largest figure and a sample of the rest: a small sum in three coins may be the longer."""
+        rows = [*nlargest(1, self._given, key=lambda row: row.keys[at]), *self._given[:: 1 + len(self._given) // 60]]
+        return max(map(self.columns[at].text, rows), key=len, default="")
 
     def names(self) -> tuple[list[str], list[str]]:
         """What stands under Carrier, and under Owner."""

@@ -105,7 +105,11 @@ class WorldForm(Holder):
 
     def _money(self) -> None:
         sheet, units = self._sheet, self._controller.units
-        sheet.heading("Money", "Prices are in the coin that is worth 1, and keep their figures when it changes.")
+        sheet.heading(
+            "Money",
+            "Prices are in the coin that is worth 1, and keep their figures when it changes."
+            " Where the game has a rule for the load of coins, that comes before these weights.",
+        )
         sheet.columns({"Coin": 4, "Symbol": 2, "Worth": 2, f"Weight, {units.name(POUNDS)}": 2, "": 3})
         for at in range(len(units.money.coins)):
             columns = (

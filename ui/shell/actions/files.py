@@ -106,7 +106,7 @@ class FileActions:
 
     def save_as(self) -> bool:
         origin = self._document.origin
-        name = choosing.remember(origin.path).stem if origin else self._document.title
+        name = choosing.remember(origin.path).stem if origin else self._document.suggested_name
         path = choosing.to_save(self._window, "Save As", name, {party_file.SUFFIX: _KIND})
         return path is not None and self._write(path)
 
