@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from app.session.document import new_party
 from app.storage import party_file
 from app.storage.preferences import Preferences
-from tests.builders import census
+from tests.builders import census, party
 from ui.shell import launch
 from ui.shell.window import Window
 
