@@ -270,9 +270,11 @@ def change_up(party: Party, carrier_id: str, *, odd: bool = False, gems: Iterabl
     money, carrier = money_of(party), party.by_id[carrier_id]
     coins = [coin for coin in money.coins if not coin.odd or (odd and coin.value > money.everyday[0].value)]
     stones = sorted((gem for gem in gems if gem.value and not gem.value % coins[-1].value), key=lambda gem: -gem.value)
+    dearest = max(coins[0].value, stones[0].value if stones else 0)
     by_owner: dict[str, list[Located]] = {}
     for row in carrier.index.values():
-        if is_plain_coin(party, row.item):
+        # What is worth more than the dearest that it could become would only be changed down.
+        if is_plain_coin(party, row.item) and row.item.value <= dearest:
             owner = party.owner_of(row)
             by_owner.setdefault(owner.id if owner else PARTY, []).append(row)
     before = party

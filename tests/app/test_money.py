@@ -93,6 +93,12 @@ def test_less_than_the_smallest_coin_is_refused():
         purse.pay(whole, means(whole, "A"), Fraction(1, 200))
 
 
+def test_platinum_is_not_changed_down_along_with_the_copper():
+    whole = party({"rig": coins(pp=3, cp=500)})
+    after = purse.change_up(whole, whole.carriers[0].id).carriers[0]
+    assert sorted(one.title for one in after.rig) == ["Gold coin ×5", "Platinum coin ×3"]
+
+
 def test_coins_are_changed_up_for_each_owner_apart():
     whole = party({"rig": [*coins(cp=12345), *coins("", sp=100)]})
     key = whole.carriers[0].id

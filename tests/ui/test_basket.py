@@ -90,3 +90,10 @@ def test_a_fund_pays_its_own_bill_first_and_then_anyone_may_help(open_window, st
     dialog.offers[0].click()
     assert cash(user, "Pip", "Ada", "Mule") == [0, 21, 0]
     assert user.controller.party.journal[-1].title == "Shopping (Mule, Ada paid for Pip)"
+
+
+def test_asking_for_what_is_free_does_not_bring_a_dearer_namesake(open_window):
+    user = open_window(party({"rig": [gold(5)]}, ruleset="pf2e"))
+    opened(user, "trade")
+    user.type("staff\n\n")
+    assert sorted(row.item.name for row in user.controller.carrier.index.values()) == ["Gold coin", "Staff"]

@@ -173,3 +173,16 @@ def test_coins_on_the_ground_are_not_carried_and_are_spent_last(open_window):
         opened(user, "pay")
         user.type(amount + "\n")
         assert button.text() == left
+
+
+def test_a_hireling_collects_his_share_from_whoever_has_it(open_window):
+    his = {"owner": "Wat"}
+    mule = {"name": "Mule", "kind": "animal", "rig": [gold(30) | his, gold(70), item("Cup", value=5, **his)]}
+    thief = {"name": "Thief", "hidden": True, "rig": [gold(9) | his]}
+    user = open_window(party({"name": "Wat"}, mule, thief, ruleset="srd5"))
+    user.board.sides[0].cash.click()
+    user.settle()
+    menu = QApplication.activePopupWidget()
+    next(one for one in menu.actions() if one.text().startswith("Collect")).trigger()
+    menu.close()
+    assert (cash(user, "Wat", "Mule", "Thief"), who(user, "Wat").goods) == ([30, 70, 9], 5)

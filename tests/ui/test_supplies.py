@@ -147,3 +147,10 @@ def test_the_last_light_set_down_reads_as_none(open_window):
     torch = item("Torch", "light", provides={"light": 1})
     assert "light none" in supplies_of(open_window(party({"dropped": [torch]})))[0]
     assert "light" not in supplies_of(open_window(party({"rig": [rations(2)]})))[0]
+
+
+@pytest.mark.parametrize(("most", "mark"), [(1, "2/3 left"), (4, "2/3 of 4")])
+def test_a_part_of_a_use_is_not_written_with_two_strokes(open_window, most, mark):
+    user = open_window(party({"rig": [item("Oil", uses={"left": "2/3", "most": most})]}))
+    view, point = user.item("Oil")
+    assert view.row_at(view.indexAt(point)).look.number.strip() == mark

@@ -68,6 +68,14 @@ class CardRow(NamedTuple):
         return known[1]
 
 
+def _uses_mark(item: Item) -> str:
+    if not item.uses:
+        return ""
+    left, most = show(item.uses.left), show(item.uses.most)
+    # Two thirds of one use must not read 2/3/1.
+    return f" {left}/{most}" if "/" not in left else f" {left} left" if most == "1" else f" {left} of {most}"
+
+
 def _look(row: CardRow, item: Item) -> ItemLook:
     marks = {"pin": item.pinned, "sticky-note": item.notes or item.gm_notes, "eye-off": item.secret, "user": row.owner}
     number = "" if row.sheet.endless else item.count_mark.lstrip()
@@ -78,7 +86,7 @@ def _look(row: CardRow, item: Item) -> ItemLook:
         _figures(row),
         row.sheet.priced,
         row.depth,
-        number + (f" {show(item.uses.left)}/{show(item.uses.most)}" if item.uses else ""),
+        number + _uses_mark(item),
         tuple([mark for mark, has in marks.items() if has]),
         row.alarm or ", ".join(filter(None, notes)),
         bool(row.alarm),

@@ -206,10 +206,11 @@ class BasketDialog(MoneyDialog):
                 stock = None if endless else sum(item.quantity for item in same)
                 yield Listing(name, Ware(tuple(item.id for item in same), selling), stock, same[0].stacks)
         elif not selling:
+            named = self.controller.catalogue.find(query)
             for entry in self.controller.catalogue.search(query)[:MOST_LISTED]:
-                if entry.category != "coin" and (
-                    entry.carrier.price if entry.carrier else any(one.value for one in entry.items)
-                ):
+                is_priced = entry.carrier.price if entry.carrier else any(one.value for one in entry.items)
+                # A staff is free in some games, and asking for one must not bring a dearer namesake.
+                if entry.category != "coin" and (is_priced or (entry is named and not entry.carrier)):
                     stacks = not entry.carrier and all(one.stacks for one in entry.items)
                     yield Listing(entry.name, Ware(items=entry.items, carrier=entry.carrier), None, stacks)
 
