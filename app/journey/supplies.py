@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from app.session.shedding import last_of
 from models.carrier import Carrier, Located
 from models.edits.uses import fill
 from models.item import Item
@@ -20,6 +21,7 @@ EVERYONE = ""
 # For each supply, a day's need by carrier id.
 Demand = dict[Supply, dict[str, Exact]]
 
+_TOOLS = ("weapon", "bow", "ammunition", "lamp", "tinder")
 _BY_SIZE: dict[object, Exact] = {"tiny": Fraction(1, 4), "large": 4, "huge": 16, "gargantuan": 64}
 # A day's feed is already that of a horse, which is large.
 _FEED_BY_SIZE: dict[object, Exact] = {"tiny": Fraction(1, 16), "small": Fraction(1, 4), "huge": 4, "gargantuan": 16}
@@ -86,12 +88,19 @@ def stores(party: Party, carriers: Iterable[Carrier]) -> list[Store]:
 
 
 def run_out(before: Party, after: Party, carrier_ids: Collection[str]) -> str:
-    """ "food or water": what these had between them, and no longer have."""
-    had, has = (
-        {supply for store in stores(side, map(side.by_id.__getitem__, carrier_ids)) for supply in store.holds}
-        for side in (before, after)
-    )
-    return " or ".join(supply for supply in SUPPLIES if supply in had - has)
+    """ "food, water or weapon": the necessities that these had between them, and no longer have."""
+    had, has = (_necessities(side, [side.by_id[key] for key in carrier_ids]) for side in (before, after))
+    gone = [kind for kind in (*SUPPLIES, *_TOOLS) if kind in had - has]
+    return " or ".join(filter(None, (", ".join(gone[:-1]), *gone[-1:])))
+
+
+def _necessities(party: Party, carriers: Sequence[Carrier]) -> set[str]:
+    found: set[str] = {supply for store in stores(party, carriers) for supply in store.holds}
+    for item, spot, _ in (row for one in carriers for row in one.index.values()):
+        if item.quantity and spot.place != "dropped":
+            found.update(("ammunition",) if item.category == "ammunition" else last_of(item, True).keys() & _TOOLS)
+    # Whoever keeps a bow is still armed.
+    return found | {"weapon"} if "bow" in found else found
 
 
 def _with_them(party: Party, carrier: Carrier) -> list[Store]:

@@ -42,6 +42,8 @@ class Way(NamedTuple):
     # For a rider who is put down, their own.
     spot: Spot
     after: Judge
+    # What is set down besides, where a hand-over cannot be of all that has to go.
+    rest: tuple[Item, ...] = ()
 
 
 class _Aim(NamedTuple):
@@ -112,14 +114,25 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
         handings = (
             _tried(aim, "hand over", way.items, Spot(one.id, "rig")) for way in settings_down[::-1] for one in helpers
         )
-        found += [*islice(filter(None, handings), 1), *settings_down]
+        in_part = (_shared_with(aim, one, cheapest.items, trials) for one in helpers[:1] if cheapest.items[1:])
+        found += [*islice(filter(None, chain(handings, in_part)), 1), *settings_down]
     return found + list(filter(None, [_without_a_rider(aim)]))
 
 
 def riches_inside(way: Way) -> Exact:
-    """What the bags among its things hold, if that is more than everyday gear."""
-    worth = total_value(one for item in way.items for one in item.contents)
+    """What the bags that it sets down hold, if that is more than everyday gear."""
+    worth = total_value(one for item in (way.items if way.kind == "set down" else way.rest) for one in item.contents)
     return worth if worth > _NO_TREASURE else 0
+
+
+def _shared_with(aim: _Aim, helper: Carrier, items: tuple[Item, ...], trials: int) -> Way | None:
+    """The helper takes the dearest of these that they can, and the rest are set down."""
+    best = None
+    for item in sorted(items, key=lambda item: -item.worth)[:trials]:
+        handed = (*(best.items if best else ()), item)
+        rest = tuple(one for one in items if one not in handed)
+        best = _tried(aim, "hand over", handed, Spot(helper.id, "rig"), rest) or best
+    return best
 
 
 def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:
@@ -170,10 +183,12 @@ def _helpers(aim: _Aim, excess: Excess) -> list[Carrier]:
     return sorted(others, key=rank)
 
 
-def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | None:
+def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot, rest: tuple[Item, ...] = ()) -> Way | None:
     """The way, if it meets the aim and harms nobody. A beast that is handed things may become as slow as the giver."""
     judge, party, carrier_id = aim.judge, aim.judge.party, aim.verdict.carrier.id
     try:
+        for item in rest:
+            party = moves.move(party, [item.id], Spot(carrier_id, "dropped"), count=item.quantity)
         for item in items:
             if kind == "hand over":
                 party, taken = moves.take(party, [item.id], item.quantity)
@@ -184,4 +199,4 @@ def _tried(aim: _Aim, kind: Kind, items: tuple[Item, ...], spot: Spot) -> Way | 
     except Refused:
         return None
     harmless = is_harmless(judge, after, spot.carrier, after[carrier_id].standing if kind == "hand over" else ())
-    return Way(kind, items, spot, after) if harmless and aim.met_by(after) else None
+    return Way(kind, items, spot, after, rest) if harmless and aim.met_by(after) else None

@@ -179,7 +179,7 @@ def test_a_plan_says_that_it_leaves_the_last_of_a_supply(qtbot, window):
     rig = [item("Rations", weight=2, provides={"food": 1}), item("Idol", weight=34, value=500, pinned=True)]
     dialog = open_autopack(Controller(party({"rig": rig})), window)
     dialog.form.kinds.button(LIGHTEN).click()
-    assert planned(qtbot, dialog).status.detail.text().startswith("It leaves no food. ")
+    assert planned(qtbot, dialog).status.detail.text().startswith("They would have no food left. ")
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ def test_a_click_takes_the_way_down(user):
 def test_a_way_says_that_it_takes_the_last_of_a_supply(open_window):
     rig = [item("Rations", weight=2, provides={"food": 1}), item("Idol", weight=34, value=500)]
     user = open_window(party({"rig": rig}))
-    assert user.texts(user.window.load.why)[2].startswith("Set down Rations (leaves no food)")
+    assert user.texts(user.window.load.why)[2].startswith("Set down Rations (no food left)")
 
 
 def test_the_one_heavy_thing_is_offered_beside_cheaper_supplies(open_window):
@@ -81,3 +81,23 @@ def test_a_pack_that_is_set_down_says_what_riches_go_with_it(open_window):
         party({"worn": [item("Pack", "backpack", contents=bricks)], "stats": {"srd5": {"capacity": 5}}}, ruleset="srd5")
     )
     assert any(line.startswith("Set down Pack (holds 200 gp in value)") for line in user.texts(user.window.load.why))
+
+
+def test_the_mule_takes_the_dearest_where_it_cannot_take_all_and_the_last_weapon_is_told_of(open_window):
+    rig = [
+        item("Statue", weight=40, value=300),
+        item("Club", "weapon_1h", weight=20),
+        item("Log", weight=9, pinned=True),
+    ]
+    mule = {"name": "Mule", "kind": "animal", "stats": {"srd5": {"capacity": 50}}}
+    user = open_window(
+        party(
+            {"rig": rig, "stats": {"srd5": {"capacity": 10}}},
+            mule,
+            ruleset="srd5",
+            options={"srd5": {"variant": False}},
+        )
+    )
+    user.click(user.row(user.window.load.why, "Hand Statue to Mule, and set down Club (no weapon left)"))
+    first, mule = user.controller.party.carriers
+    assert ([one.name for one in (*mule.rig, *first.dropped)], user.level) == (["Statue", "Club"], "Unencumbered")

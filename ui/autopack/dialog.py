@@ -31,7 +31,7 @@ _PERSONAL = (
 _STALE = "The party has changed since this plan was made."
 
 
-def _supplies_lost(plan: Plan) -> str:
+def _necessities_lost(plan: Plan) -> str:
     """Of which those who leave something on the ground have none afterwards."""
     before, after = plan.before, plan.party
     leavers = [one.id for one in before.carriers if one.dropped != after.by_id[one.id].dropped]
@@ -142,8 +142,8 @@ class AutopackDialog(QDialog):
             self.status.say("Out of date", _STALE)
         elif self.plan:
             detail = self.plan.quality(self._units)
-            if gone := _supplies_lost(self.plan):
-                detail = f"It leaves no {gone}. {detail}"
+            if gone := _necessities_lost(self.plan):
+                detail = f"They would have no {gone} left. {detail}"
             self.status.say(self.plan.headline(self._units), detail, settled=True)
         self.setWindowTitle(f"Auto-pack, under {self._controller.ruleset.title}")
         self.self_propelled.setVisible(any(map(is_idle, self._party.carriers)))

@@ -205,7 +205,7 @@ class Proposal(QWidget):
     def _list_obstacles(self, texts: list[str]) -> None:
         more = len(texts) - _MOST_OBSTACLES
         shown = [text[:300] for text in texts[:_MOST_OBSTACLES]] + [f"and {more:,} more"] * (more > 0)
-        lines = ["This is the nearest plan. In the way:", *(f"•  {text}" for text in shown)]
+        lines = ["It cannot be done in full. In the way:", *(f"•  {text}" for text in shown)]
         plain.tell(self.obstacles, "\n".join(lines), theme.colors().danger)
         self.obstacles.setToolTip(plain.tooltip("\n".join(texts[:40])) if more > 0 else "")
         self.obstacles.setVisible(bool(texts))

@@ -11,6 +11,7 @@ from app.journey.supplies import run_out
 from app.session import advice, links
 from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
+from models.item import Item
 from models.numbers import total
 from models.units import Units
 from rulesets.ledger.explain import Reason, caveats, explain, full_label
@@ -133,7 +134,7 @@ class WhyList(PaneList):
             key, title = (f"way {at}", meter.key), self._way_title(way)
             mends = way.after[verdict.carrier.id].legal and not verdict.legal
             self._ways[key] = PlannedEdit(title, way.after.party, "legal again" if mends else "")
-            title += self._catch(way)
+            title += self._catch(way, verdict.carrier.id)
             outcome = f"{title}: {full_label(way.after[verdict.carrier.id])}"
             yield PaneRow(
                 key, ProseLook(title, "trending-down", "accent", small=True), outcome, f"{outcome}. Click to do it."
@@ -142,35 +143,37 @@ class WhyList(PaneList):
             text = "Let Auto-pack look for a way"
             yield PaneRow((_AUTOPACK, meter.key), ProseLook(text, "sparkles", "accent", small=True), text)
 
-    def _catch(self, way: advice.Way) -> str:
+    def _catch(self, way: advice.Way, carrier_id: str) -> str:
         """What it costs besides the things themselves."""
-        key = way.spot.carrier
-        before, after = self._controller.judge, way.after
+        key, before, after = way.spot.carrier, self._controller.judge, way.after
+        notes = []
         if way.kind == "hand over" and after[key].standing > before[key].standing:
-            return f" (makes it {after[key].label})"
-        gone = run_out(before.party, after.party, [key])
-        notes = [f"leaves no {gone}"] * bool(gone)
-        if way.kind == "set down" and (worth := advice.riches_inside(way)):
-            notes.insert(0, f"holds {self._controller.units.money.brief(worth)} in value")
+            notes.append(f"makes {after[key].carrier.name} {after[key].label}")
+        if worth := advice.riches_inside(way):
+            notes.append(f"holds {self._controller.units.money.brief(worth)} in value")
+        if gone := run_out(before.party, after.party, {key, carrier_id}):
+            notes.append(f"no {gone} left")
         return f" ({'; '.join(notes)})" if notes else ""
 
-    def _way_title(self, way: advice.Way) -> str:
-        party = self._controller.party
-        carrier = party.by_id[way.spot.carrier]
+    def _named(self, items: tuple[Item, ...]) -> str:
         counts = Counter[str]()
-        for one in way.items:
+        for one in items:
             counts[one.name] += one.quantity
         # One of several is not to be read as all of them.
-        several = {one.name for one in way.items if party.locate(one.id).item.quantity > 1}
-        things = ", ".join(
+        several = {one.name for one in items if self._controller.party.locate(one.id).item.quantity > 1}
+        return ", ".join(
             f"{name} ×{count:,}" if count > 1 or name in several else name for name, count in counts.items()
         )
+
+    def _way_title(self, way: advice.Way) -> str:
+        party, things = self._controller.party, self._named(way.items)
+        carrier = party.by_id[way.spot.carrier]
         if way.kind == "put down":
             return links.get_off(party, carrier.id).title
         if way.kind == "set down":
             return f"Set down {things}"
         if way.kind == "hand over":
-            return f"Hand {things} to {carrier.name}"
+            return f"Hand {things} to {carrier.name}" + (f", and set down {self._named(way.rest)}" if way.rest else "")
         if way.spot.container:
             return f"Put {things} in {carrier.index[way.spot.container].item.name}"
         return f"Wear {things}" if way.spot.place == "worn" else f"Take {things} in hand"
