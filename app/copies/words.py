@@ -10,7 +10,6 @@ from app.copies.deals import cash_event, is_goods
 from app.copies.handing_out import Return
 from app.copies.lots import Lot
 from app.copies.merging import LINKS, Merge
-from app.copies.whereabouts import is_marked
 from app.session.bookkeeping import entry_for
 from app.session.outcomes import Outcome
 from app.trade.purse import money_of, purse, worth
@@ -19,7 +18,7 @@ from models.carrier import Carrier
 from models.changes import Diff, diff
 from models.edits.secrets import lookalikes
 from models.frozen import Facts
-from models.item import NATURE
+from models.item import NATURE, Item
 from models.journal import Entry, Event, cash_flow, direction, summed
 from models.money import Money
 from models.numbers import Exact, show
@@ -58,20 +57,25 @@ def changes(back: Return, party: Party, merged: Merge, units: Units) -> Iterator
     for conflict, refund in zip(merged.conflicts, merged.refunds, strict=True):
         if text := _refund(refund, money):
             yield text if conflict.kind == "overspent" else f"{conflict.subject}: {text}"
-    dealt = [one for entry in back.entries if entry.id in deals for one in entry.events]
-    yield from _totals(back.copy, party, merged.party, [*dealt, *(event for event, _ in apart)], money)
-    yield from _handling(change, party, merged.lots)
+    dealt = [entry for entry in back.entries if entry.id in deals]
+    told = [*(one for entry in dealt for one in entry.events), *(event for event, _ in apart)]
+    # The line of a basket has only its sum.
+    in_baskets = {name for entry in dealt if len(entry.names & ours) > 1 for name in entry.names}
+    yield from _totals(back.copy, party, merged.party, told, in_baskets, money)
+    yield from _handling(change, party, merged.lots, money)
     yield from (f"Note: {entry.title}" for entry in back.entries if entry.kind == "note")
 
 
-def _totals(copy: Party, before: Party, after: Party, told: list[Event], money: Money) -> Iterator[str]:
+def _totals(
+    copy: Party, before: Party, after: Party, told: list[Event], in_baskets: set[str], money: Money
+) -> Iterator[str]:
     """What the merge does to each purse, unless one line has said just that."""
     for one in (one for one in copy.carriers if copy.is_ours(one) and one.id in before.by_id and one.id in after.by_id):
         gain = worth(purse(after, one.id)) - worth(purse(before, one.id))
         flows = [event.value * way for event in told if (way := direction(event, {one.name}))]
         owed = _owed(after.by_id[one.id]) - _owed(before.by_id[one.id])
         debts = f", and owes {money.text(max(owed, -owed))} {'more' if owed > 0 else 'less'}" * bool(owed)
-        if gain and (debts or flows != [gain]):
+        if gain and (debts or flows != [gain] or one.name in in_baskets):
             yield f"In all, {sentence(cash_event((one.name, one.name), gain), money)}{debts}"
         elif debts or sum(flows) != gain:
             yield f"In all, {one.name} has as much as before{debts}"
@@ -98,20 +102,20 @@ def _moves(
         lines[at : at + 1] = [_move(event, mark, money)]
 
     for entry in back.entries:
-        goods = [(one, _mark(carried[entry.id, at])) for at, one in enumerate(entry.events) if is_goods(one)]
+        goods = [(one, _mark(carried[entry.id, at], money)) for at, one in enumerate(entry.events) if is_goods(one)]
         if text := _deal(entry, goods, ours, money):
             deals.add(entry.id)
             lines.append(text)
         for event, mark in () if text else goods:
             tell(event, mark)
     for lot in (lot for lot in lots if lot.path and not lot.path[-1].entry):
-        event, mark = lot.path[-1].event, _mark([lot])
+        event, mark = lot.path[-1].event, _mark([lot], money)
         if mark or ((ends := set(event.names) - {""}) & ours and ends - passing):
             tell(event, mark)
     return lines, deals
 
 
-def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:
+def _handling(change: Diff, party: Party, lots: list[Lot], money: Money) -> Iterator[str]:
     """What was altered or repacked."""
     stacks, moved = {one.id: rows for rows in lookalikes(party) for one in rows}, 0
     for one in (one for one in change.changes if one.before and one.before.item.id == one.item.id):
@@ -119,13 +123,13 @@ def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:
             row = party.find(one.item.id)
             rows = stacks.get(one.item.id, [row.item] if row else [])
             lot = Lot(one.item, sum(item.quantity for item in rows), None, None, truth=rows)
-            yield f"{one.item.name}{_mark([lot], renamed=False)}: {_fields(names)} changed"
+            yield f"{one.item.name}{_mark([lot], money, renamed=False)}: {_fields(names)} changed"
     by_rows: dict[tuple[str, str], list[Lot]] = defaultdict(list)
     for lot in lots:
         if lot.before and lot.after and not lot.is_still:
             by_rows[lot.item.id, lot.after.item.id].append(lot)
     for group in by_rows.values():
-        old, new, mark = group[0].before, group[0].after, _mark(group)
+        old, new, mark = group[0].before, group[0].after, _mark(group, money)
         assert old and new
         names = tuple(name for name in NATURE if name != "uses" and getattr(old.item, name) != getattr(new.item, name))
         if names and not group[0].is_one_row:
@@ -138,15 +142,24 @@ def _handling(change: Diff, party: Party, lots: list[Lot]) -> Iterator[str]:
         yield f"{counted(moved, 'thing')} repacked"
 
 
-def _mark(lots: list[Lot], *, renamed: bool = True) -> str:
+def _mark(lots: list[Lot], money: Money, *, renamed: bool = True) -> str:
     """Whether these units were the ones with a secret."""
-    truth = [(one, lot.item) for lot in lots for one in lot.truth if one.quantity]
+    truth = [(one, lot) for lot in lots for one in lot.truth if one.quantity]
     every, secret = sum(lot.units for lot in lots), sum(one.quantity for one, _ in truth if one.secret)
-    known = [one for one, seen in truth if renamed and not one.secret and is_marked(one, seen)]
-    mark = "".join(f" ({one.quantity:,} now known as {one.name})" for one in known)
+    mark = "".join(_since(one, lot, every, money) for one, lot in truth if renamed and not one.secret)
     if secret:
         return (_SECRET if secret == every else f" ({secret:,} with a secret)") + mark
     return mark or " (no secret)" * bool(truth and any(lot.is_mixed for lot in lots))
+
+
+def _since(item: Item, lot: Lot, among: int, money: Money) -> str:
+    """What the GM has made of it since it was handed out, and a note that would go with it."""
+    seen = [lot.item, *([lot.after.item] if lot.after else [])]
+    facts = [f"now known as {item.name}"] * all(item.name != one.name for one in seen)
+    if all(item.value != one.value for one in seen):
+        facts.append(f"{'now ' * (not facts)}worth {money.price(item.value)}")
+    facts += ["with your note"] * bool(item.gm_notes and not lot.after)
+    return f" ({f'{item.quantity:,} ' * (among > 1)}{', '.join(facts)})" if facts else ""
 
 
 def _move(event: Event, mark: str, money: Money) -> str:

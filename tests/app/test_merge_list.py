@@ -191,3 +191,22 @@ def test_one_who_buys_and_another_who_sells_have_not_paid_each_other():
         town(), [], [trade("Bram", Pot=1), trade("Ada", Sword=-1), hand("Cole", "Gold coin", "Ada", 3)]
     )
     assert listed(whole, copy)[2:] == ["Cole → Ada: 3 gp (Edit)", "In all, Ada received 8 gp"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "mark"),
+    [
+        ({"secret": {"name": "Doom", "value": 480}}, "(now known as Doom, worth 480 gp)"),
+        ({"secret": {"value": 480}, "gm_notes": "The duke's"}, "(now worth 480 gp, with your note)"),
+    ],
+)
+def test_a_thing_that_is_sold_after_it_was_identified_is_told_as_what_it_is(keys, mark):
+    start = town()
+    start = moves.put(start, [Item(name="Ring", value=10, **keys)], Spot(start.by_name["Cole"].id, "rig"))
+    whole, copy = played(start, [reveal("Cole")], [trade("Cole", Ring=-1, at="Fair")])
+    assert listed(whole, copy) == [f"Cole sold Ring {mark} for 5 gp"]
+
+
+def test_each_who_paid_for_one_basket_has_a_total():
+    whole, copy = played(town(), [], [trade("Ada", Pot=1, payers=["Ada", "Bram"])])
+    assert listed(whole, copy) == ["Ada bought Pot for 2 gp", "In all, Ada spent 1 gp", "In all, Bram spent 1 gp"]

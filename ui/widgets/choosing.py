@@ -21,7 +21,8 @@ def remember(path: Path) -> Path:
 
 def _folder() -> Path:
     paths = QtCore.QStandardPaths
-    return _last or Path(paths.writableLocation(paths.StandardLocation.DocumentsLocation))
+    documents = Path(paths.writableLocation(paths.StandardLocation.DocumentsLocation))
+    return _last or (documents if documents.is_dir() else Path.home())
 
 
 def to_open(parent: QWidget | None, title: str, kinds: str) -> Path | None:
