@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import islice
 from math import ceil
 from typing import NamedTuple
@@ -101,8 +100,9 @@ def next_day(judge: Judge, trip: Trip) -> Day:
     dry = [not one.water for one in ahead]
     refills = (arrived and leg.town and any(dry)) or (leg.water and any(dry[:1]))
     after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), refills) for one in members))
-    if refills and not all(map(partial(is_harmless, judge, Judge(after)), ids)):
-        after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), False) for one in members))
+    full = Judge(after)
+    if refills and (slowed := [one for one in members if not is_harmless(judge, full, one.id)]):
+        after = after.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), False) for one in slowed))
         after = _with_enough_water(Judge(after), ids, ahead)
     elif leg.water and not ahead:
         after = topped_up(Judge(after), ids)
@@ -142,27 +142,38 @@ def lasts(judge: Judge, trip: Trip, days: Sequence[Day]) -> dict[Supply, int | N
 
 def _at_dusk(party: Party, carrier: Carrier, taken: Taken, refills: bool) -> Carrier:
     """While an earlier forecast is kept, a carrier whose day is the same has the very same dusk, verdict and all."""
-    day, known = (taken, refills, party.loadouts), carrier.memo.get("dusk")
+    day, known = (taken, party.loadouts), carrier.memo.get(key := f"dusk {refills}")
     dusk: Carrier | None = known[1]() if known and known[0] == day else None
     if dusk:
         return dusk
-    rows = {key: _drawn(party, carrier.index[key].item, fills) for key, fills in taken.items()}
+    rows = {row: _drawn(party, carrier.index[row].item, fills) for row, fills in taken.items()}
     alone = party.evolve(carriers=(carrier,))
     alone = uses.restacked(alone, rows) if rows else alone
     [dusk] = (uses.refill(alone, [carrier.id]) if refills else alone).carriers
-    carrier.memo["dusk"] = day, ref(dusk)
+    carrier.memo[key] = day, ref(dusk)
     return dusk
 
 
 def _with_enough_water(judge: Judge, ids: Sequence[str], legs: tuple[Leg, ...]) -> Party:
     """Water slows the pace, which lengthens the road, which takes more water."""
+    dry = judge.party
     with suppress(Refused):
         while True:
             members = [judge.party.by_id[key] for key in ids]
             if (party := filled_for(judge, members, stretch(judge, members, legs))) is judge.party:
                 break
             judge = Judge(party)
-    return topped_up(judge, ids)
+    return dry.with_carriers(*(_as_last_time(dry.by_id[key], judge.party.by_id[key]) for key in ids))
+
+
+def _as_last_time(dry: Carrier, filled: Carrier) -> Carrier:
+    """The very carrier of the last forecast if it is equal, so that the days that follow are known already."""
+    if filled is dry:
+        return dry
+    if (known := dry.memo.get("filled")) != filled:
+        known = dry.memo["filled"] = filled
+    assert known
+    return known
 
 
 def _drawn(party: Party, item: Item, fills: Exact) -> tuple[Item, ...]:
