@@ -24,7 +24,7 @@ MOST_TRIALS, MOST_HELPERS, MOST_ROWS_JUDGED = 12, 3, 500
 # In base coins.
 _NO_TREASURE = 30
 
-Kind = Literal["stow", "hand over", "set down", "put down"]
+Kind = Literal["add", "stow", "hand over", "set down", "put down"]
 
 
 class Relief(NamedTuple):
@@ -88,8 +88,8 @@ def _short_of(meter: Meter, edge: Exact, strict: bool) -> Excess:
     return Excess(meter.pool.value - edge, strict)
 
 
-def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
-    """The best of each kind, the one that gives up least first. Nothing pinned is moved."""
+def ways_down(judge: Judge, carrier_id: str, meter: Meter, bag: Item | None = None) -> list[Way]:
+    """The best of each kind, the one that gives up least first. Nothing pinned is moved. `bag` is one to be had."""
     verdict = judge[carrier_id]
     needed = relief(verdict, meter)
     trials = min(MOST_TRIALS, MOST_ROWS_JUDGED // max(1, len(verdict.carrier.index)))
@@ -99,7 +99,7 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter) -> list[Way]:
     shedding = Shedding(carrier, meter, needed.excess)
     sheddings, ahead = tee(shedding.cheapest(MOST_TRIALS // len(Need)))
     several = (items for items in islice(ahead, 2) if len(items) > 1)
-    found = []
+    found = list(filter(None, [_with_a_bag(aim, bag) if bag else None]))
     # One row, a whole pack, or what would otherwise have to go.
     for some in (shedding.singly(), chain(shedding.singly(packs=True), several)):
         stowings = (_tried(aim, "stow", items, spot) for items in some for spot in _other_spots(verdict, items))
@@ -133,6 +133,14 @@ def _shared_with(aim: _Aim, helper: Carrier, items: tuple[Item, ...], trials: in
         rest = tuple(one for one in items if one not in handed)
         best = _tried(aim, "hand over", handed, Spot(helper.id, "rig"), rest) or best
     return best
+
+
+def _with_a_bag(aim: _Aim, bag: Item) -> Way | None:
+    """In some games each bag raises the limit."""
+    key = aim.verdict.carrier.id
+    after = Judge(place(aim.judge.party, key, [Piece(bag := bag.fresh())]))
+    helps = aim.met_by(after) and is_harmless(aim.judge, after, key)
+    return Way("add", (bag,), Spot(key, "rig"), after) if helps else None
 
 
 def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:

@@ -101,3 +101,14 @@ def test_the_mule_takes_the_dearest_where_it_cannot_take_all_and_the_last_weapon
     user.click(user.row(user.window.load.why, "Hand Statue to Mule, and set down Club (no weapon left)"))
     first, mule = user.controller.party.carriers
     assert ([one.name for one in (*mule.rig, *first.dropped)], user.level) == (["Statue", "Club"], "Unencumbered")
+
+
+@pytest.mark.parametrize("ruleset", registry.ids())
+def test_a_sack_is_offered_only_where_it_raises_the_limit(open_window, ruleset):
+    user = open_window(party({"rig": [item(f"Brick {at}", weight=15) for at in range(13)]}, ruleset=ruleset))
+    why = user.window.load.why
+    offered = any(line.startswith("Add a Sack") for line in user.texts(why))
+    assert offered == (ruleset == "age")
+    if offered:
+        user.click(user.row(why, "Add a Sack"))
+        assert user.controller.verdict.level == 0 and not user.controller.carrier.dropped

@@ -25,6 +25,7 @@ from ui.style import theme
 # Looking for ways down takes longer than a frame, so it waits until a run of edits has paused.
 PAUSE_MS = 120
 FEWEST_FOLDED = 3
+_CHEAPEST_BAG = "Sack"
 _FOLD, _AUTOPACK = ("fold", ""), "autopack"
 
 
@@ -129,7 +130,9 @@ class WhyList(PaneList):
         levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
         goal = verdict.ruleset.level_name(verdict.combine(levels)) if needed.levels else "legal"
         yield from _sums([Reason(0, less, f"→ {goal}", strong=True)], f"relief {meter.key}")
-        ways = advice.ways_down(self._controller.judge, verdict.carrier.id, meter)
+        entry = self._controller.catalogue.find(_CHEAPEST_BAG)
+        bag = entry.items[0] if entry and entry.items and verdict.carrier.has_body else None
+        ways = advice.ways_down(self._controller.judge, verdict.carrier.id, meter, bag)
         for at, way in enumerate(ways):
             key, title = (f"way {at}", meter.key), self._way_title(way)
             mends = way.after[verdict.carrier.id].legal and not verdict.legal
@@ -166,6 +169,8 @@ class WhyList(PaneList):
         )
 
     def _way_title(self, way: advice.Way) -> str:
+        if way.kind == "add":
+            return f"Add a {way.items[0].name}, which raises the limit"
         party, things = self._controller.party, self._named(way.items)
         carrier = party.by_id[way.spot.carrier]
         if way.kind == "put down":
