@@ -11,6 +11,7 @@ from models.frozen import Frozen, Text
 from models.ids import Id, new_id
 from models.item import Item
 from models.numbers import Amount, Exact, tidy, total
+from models.trade import Shop
 
 MOST_ENTRIES = 200_000
 _RECENT = 256
@@ -67,6 +68,8 @@ class Entry(Frozen):
     kind: Literal["edit", "session", "note", "total"] = "edit"
     title: Text = ""
     events: tuple[Event, ...] = ()
+    # The rates of a deal, which give what each thing in it fetched.
+    terms: Shop | None = None
     # The carriers in it that were hidden at the time.
     unseen: tuple[Text, ...] = ()
     # For the GM alone.
@@ -237,7 +240,7 @@ def as_seen(journal: Journal, hidden: set[str], *, only: Container[str] | None =
             return entry
         veiled = hidden.union(entry.unseen)
         events = summed(seen for event in entry.events if (seen := _as_seen(event, veiled)))
-        return entry.evolve(title="", events=events, unseen=()) if events else None
+        return entry.evolve(title="", events=events, terms=None, unseen=()) if events else None
 
     return journal.mapped(veil)
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from math import ceil
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from app.trade.purse import money_of
 from models.item import Item
@@ -14,6 +14,7 @@ from models.trade import Shop
 
 # The names of the coins' bearer and of the purse that they count in, which is empty for the party's on a character.
 Purse = tuple[str, str]
+_Sharer = TypeVar("_Sharer")
 
 
 def is_goods(event: Event) -> bool:
@@ -70,7 +71,7 @@ class Deal(NamedTuple):
             return [(owner, amount)]
         if not paid or (name, name) in self.paid or (name, True) in self.bills(least):
             return [((name, name), amount)]
-        return list(_shared(amount, paid, least))
+        return list(shared(amount, paid, least))
 
     def _payers(self, name: str, amount: Exact, party: Party) -> list[tuple[Purse, Exact]]:
         """The customer, a fund that made up the rest, or all who shared the bill."""
@@ -84,10 +85,10 @@ class Deal(NamedTuple):
         others = {key: one for key, one in outlay.items() if key[1] != name and one > bills.get((key[1], True), 0)}
         characters = {one.name for one in party.carriers if one.kind == "character"}
         if helped < 0 or (helped and any(purse in characters for _, purse in others)):
-            return list(_shared(amount, {key: one for key, one in outlay.items() if one > 0}, least))
+            return list(shared(amount, {key: one for key, one in outlay.items() if one > 0}, least))
         owing = sum(one for key, one in self.owed.items() if key[0] == name)
         lent = max(0, min(helped, amount - owing)) if others else 0
-        return [(own, amount - lent), *_shared(lent, others, least)]
+        return [(own, amount - lent), *shared(lent, others, least)]
 
     def standing(self) -> Iterator[Event]:
         yield from (one for one in self.events.values() if (one.value if one.is_cash else one.units))
@@ -102,11 +103,11 @@ def cash_event(purse: Purse, received: Exact) -> Event:
     return event if ends == owners else event._replace(owners=(owners[0], owners[1]))
 
 
-def _shared(amount: Exact, weights: Mapping[Purse, Exact], least: Exact) -> Iterator[tuple[Purse, Exact]]:
+def shared(amount: Exact, weights: Mapping[_Sharer, Exact], least: Exact) -> Iterator[tuple[_Sharer, Exact]]:
     rest = sum(weights.values())
-    for purse, weight in weights.items():
+    for sharer, weight in weights.items():
         share = least * (divide(amount * weight, rest) // least)
-        yield purse, share
+        yield sharer, share
         amount, rest = amount - share, rest - weight
 
 
@@ -135,7 +136,7 @@ def estimate(events: dict[int, Event], base: Party, *sides: Party) -> Deal:
 
 
 def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
-    """An entry has its sum and no prices, so these are by whichever shop's terms, now or then, come nearest to it."""
+    """The prices are by the entry's own terms, or else by whichever shop's, now or then, come nearest to its sum."""
     deal = Deal({}, defaultdict(int), defaultdict(int), {}, {})
     for at, event in enumerate(entry.events):
         if event.kind == "owed":
@@ -147,7 +148,7 @@ def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
         else:
             deal.events[at] = event
     shops = [(one.name, one.shop) for side in (party, base) for one in side.carriers if one.shop]
-    named = [terms for name, terms in shops if name in entry.names]
+    named = [entry.terms] if entry.terms else [terms for name, terms in shops if name in entry.names]
     if not (named or deal.paid or deal.owed):
         return deal
     outside, least = {"", *(name for name, _ in shops)}, money_of(party).least
@@ -175,7 +176,7 @@ def deal_of(entry: Entry, party: Party, base: Party) -> Deal:
     has_mounts = any(one.price and one.id not in base.by_id for one in party.carriers)
     if not gap(deal) or (named and has_mounts and gap(deal) > 0):
         return deal
-    # The terms were haggled: those of the sales if there are any, else of the purchases.
+    # No terms give the sum, so some were haggled: those of the sales if there are any, else of the purchases.
     has_sales = any(price < 0 for price in deal.prices.values())
     haggled = {at: price for at, price in deal.prices.items() if (price < 0) == has_sales}
     due = net - sum(bill for (_, bought), bill in deal.bills(least).items() if bought and has_sales)

@@ -1,10 +1,11 @@
 """The money of a merge: refunds for what was overruled, set off against coins that both sides spent."""
 
 from collections import defaultdict
+from itertools import groupby
 from typing import NamedTuple
 
 from app.copies.conflicts import Conflict, Referee, Refund
-from app.copies.deals import Purse, cash_event
+from app.copies.deals import Purse, cash_event, shared
 from app.copies.journals import Journals, Leg
 from app.trade import purse
 from models.carrier import Located
@@ -83,23 +84,32 @@ class Purses:
         name, legs = self._start.by_id[key[0]].name, [leg for leg in self._journals.theirs if leg.event.is_cash]
         if not any(name in leg.event.names for leg in legs):
             return self._untold[key]
-        handed = ((leg, self._journals.left(leg)) for leg in reversed(legs) if leg.event.kind == "handed")
+        given = ((leg, self._journals.left(leg)) for leg in reversed(legs) if leg.event.kind in ("handed", "allotted"))
         return [
             _Gift((one.target, one.purses[1]), one.value, leg)
-            for leg, one in handed
-            if self._key((one.source, one.purses[0])) == key
+            for leg, one in given
+            if self._key((one.source, one.purses[0])) == key or (one.kind == "allotted" and key[1] and not one.source)
         ]
+
+    def _going_back(self, party: Party, key: _Key, rest: Exact) -> list[_Gift]:
+        """As far as their takers still have them. The shares of one split go back in proportion."""
+        parts, spare, least = list[_Gift](), dict[_Key, Exact](), purse.money_of(party).least
+        for _, together in groupby(self._gifts_of(key), lambda gift: gift.leg.entry if gift.leg else id(gift)):
+            most: dict[_Gift, Exact] = {}
+            for gift in together:
+                if (other := self._key(gift.taker)) and other != key and other[0] in party.by_id:
+                    has = spare.setdefault(other, self._has(party, other))
+                    if (part := min(gift.amount, has)) > 0:
+                        most[gift], spare[other] = part, has - part
+            due = min(rest, sum(most.values()))
+            parts += [gift._replace(amount=part) for gift, part in shared(due, most, least) if part]
+            rest -= due
+        return parts
 
     def _cover(self, party: Party, key: _Key, lacking: Exact) -> Party:
         """With a debt; or else the player's gifts of it go back, and the rest is let go."""
-        name, rest, going_back = self._start.by_id[key[0]].name, lacking, list[_Gift]()
-        names, spare = (name, "" if key[1] else name), dict[_Key, Exact]()
-        for gift in self._gifts_of(key):
-            if (other := self._key(gift.taker)) and other != key and other[0] in party.by_id:
-                has = spare.setdefault(other, self._has(party, other))
-                if (part := min(rest, gift.amount, has)) > 0:
-                    going_back.append(gift._replace(amount=part))
-                    rest, spare[other] = rest - part, has - part
+        name, going_back = self._start.by_id[key[0]].name, self._going_back(party, key, lacking)
+        names, rest = (name, "" if key[1] else name), lacking - sum(gift.amount for gift in going_back)
         refund = Refund(tuple((taker[1] or taker[0], -part) for taker, part, _ in going_back))
         conflict = Conflict("overspent", f"overspent {key}", name, tidy(rest), lacking, refunds=(refund, Refund()))
         self._due[key] += lacking

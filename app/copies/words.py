@@ -1,6 +1,6 @@
 """A returned copy's changes and conflicts, in words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -146,20 +146,24 @@ def _mark(lots: list[Lot], money: Money, *, renamed: bool = True) -> str:
     """Whether these units were the ones with a secret."""
     truth = [(one, lot) for lot in lots for one in lot.truth if one.quantity]
     every, secret = sum(lot.units for lot in lots), sum(one.quantity for one, _ in truth if one.secret)
-    mark = "".join(_since(one, lot, every, money) for one, lot in truth if renamed and not one.secret)
+    changed = Counter[str]()
+    for one, lot in truth:
+        if renamed and not one.secret and (facts := _since(one, lot, money)):
+            changed[facts] += one.quantity
+    mark = "".join(f" ({f'{count:,} ' * (every > 1)}{facts})" for facts, count in changed.items())
     if secret:
         return (_SECRET if secret == every else f" ({secret:,} with a secret)") + mark
     return mark or " (no secret)" * bool(truth and any(lot.is_mixed for lot in lots))
 
 
-def _since(item: Item, lot: Lot, among: int, money: Money) -> str:
+def _since(item: Item, lot: Lot, money: Money) -> str:
     """What the GM has made of it since it was handed out, and a note that would go with it."""
     seen = [lot.item, *([lot.after.item] if lot.after else [])]
     facts = [f"now known as {item.name}"] * all(item.name != one.name for one in seen)
     if all(item.value != one.value for one in seen):
         facts.append(f"{'now ' * (not facts)}worth {money.price(item.value)}")
     facts += ["with your note"] * bool(item.gm_notes and not lot.after)
-    return f" ({f'{item.quantity:,} ' * (among > 1)}{', '.join(facts)})" if facts else ""
+    return ", ".join(facts)
 
 
 def _move(event: Event, mark: str, money: Money) -> str:

@@ -16,13 +16,14 @@ from models.item import Item
 from models.journal import GEAR, OTHERS, Entry, Event, Flow, Kind, summed
 from models.numbers import Exact, tidy, times
 from models.party import Party
+from models.trade import Shop
 from rulesets import editing
 
 # Past this many events in one entry, the cheapest are told as one.
 _MOST_EVENTS = 200
 
 
-def commit(before: Party, after: Party, title: str) -> tuple[Party, Diff]:
+def commit(before: Party, after: Party, title: str, terms: Shop | None = None) -> tuple[Party, Diff]:
     """The party as it is to be kept, and what the edit did. Raises BadInput if it would not save and reopen equal.
 
     An edit that brings entries of its own, such as a merge, gets no other.
@@ -30,7 +31,7 @@ def commit(before: Party, after: Party, title: str) -> tuple[Party, Diff]:
     change = gate.check(before, after := editing.followed(before, after))
     kept = _with_new_secrets(after, change)
     if after.journal is before.journal and (entry := entry_for(before, after, change, title)):
-        kept = kept.plus(entry)
+        kept = kept.plus(entry.having(terms=terms))
     if kept is after.journal:
         return after, change
     gate.check_journal(after, recorded := after.evolve(journal=kept))

@@ -14,6 +14,7 @@ from models.carrier import Carrier
 from models.changes import Diff
 from models.errors import BadInput, Refused
 from models.party import Party
+from models.trade import Shop
 from models.units import KILOGRAM
 from rulesets import registry
 from rulesets.judge import Judge
@@ -152,14 +153,16 @@ class Controller(QObject):
         self._saved = self.party if saved else None
         self.saved.emit()
 
-    def apply(self, text: str, party: Party, select: str | None = None, *, news: str = "") -> Diff | None:
+    def apply(
+        self, text: str, party: Party, select: str | None = None, *, news: str = "", terms: Shop | None = None
+    ) -> Diff | None:
         """Makes `party` current as one undo step named `text`, and gives what that did. None if the gate refuses it.
 
-        A carrier that has just joined comes to the board, unless `select` names another.
+        A carrier that has just joined comes to the board, unless `select` names another. A deal gives its `terms`.
         """
         before, current = self.party, self._current
         try:
-            party, change = commit(before, party, text)
+            party, change = commit(before, party, text, terms)
         except BadInput as refusal:
             self.refuse(str(refusal))
             return None

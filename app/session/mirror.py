@@ -31,7 +31,7 @@ class Mirror(Controller):
             self._led_to = gm.carrier.id
             self.select(self._led_to)
 
-    def apply(self, text: str, party: Party, select: str | None = None, *, news: str = "") -> None:
+    def apply(self, text: str, party: Party, select: str | None = None, **_: object) -> None:
         self.refuse(_ONLY_SHOWS)
 
     def push(self, text: str, redo: Callable[[], object], undo: Callable[[], object]) -> None:

@@ -304,4 +304,4 @@ class BasketDialog(MoneyDialog):
         ]
         outcome = [" ".join(sums) or "It costs nothing.", *purse_lines(controller.judge, after, controller.units)]
         outcome += filter(None, [self._shortage])
-        return Plan(f"Shopping{shops.at_shop(party.by_id.get(shop_id))}", after, "\n".join(outcome))
+        return Plan(f"Shopping{shops.at_shop(party.by_id.get(shop_id))}", after, "\n".join(outcome), terms=terms)

@@ -33,6 +33,7 @@ from models.errors import BadInput, Refused
 from models.frozen import LONGEST_NAME
 from models.numbers import Exact, Numeric, divide, spell
 from models.party import Party
+from models.trade import Shop
 from models.units import MONEY, Units
 from rulesets.judge import Judge
 from ui.itemviews.row_model import Index
@@ -53,6 +54,7 @@ class Plan(NamedTuple):
     outcome: str
     # Who stays on the board, though another may join.
     shown: Carrier | None = None
+    terms: Shop | None = None
 
 
 class Incomplete(Refused):
@@ -171,7 +173,8 @@ class MoneyDialog(QDialog):
         if not (plan := self._planned):
             return
         title = plan.title + self._help_given(plan.after.party)
-        if self.controller.apply(title, plan.after.party, plan.shown.id if plan.shown else None) is not None:
+        shown = plan.shown.id if plan.shown else None
+        if self.controller.apply(title, plan.after.party, shown, terms=plan.terms) is not None:
             self.controller.say(f"{plan.title}. {plan.outcome.splitlines()[0]}" if plan.outcome else plan.title)
             super().accept()
 

@@ -135,4 +135,4 @@ class SellLootDialog(MoneyDialog):
         if kept := len(goods) - len(sold):
             lines.append(f"Kept: {counted(kept, 'row')} unticked or unpriced.")
         lines += purse_lines(controller.judge, after, controller.units)
-        return Plan(f"Sell {self.source.title()}", after, "\n".join(lines) + self._note)
+        return Plan(f"Sell {self.source.title()}", after, "\n".join(lines) + self._note, terms=terms)
