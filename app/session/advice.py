@@ -45,6 +45,11 @@ class Way(NamedTuple):
     # What is set down besides, where a hand-over cannot be of all that has to go.
     rest: tuple[Item, ...] = ()
 
+    @property
+    def left(self) -> tuple[Item, ...]:
+        """What it puts on the ground."""
+        return self.items if self.kind == "set down" else self.rest
+
 
 class _Aim(NamedTuple):
     judge: Judge
@@ -121,7 +126,7 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter, bag: Item | None = No
 
 def riches_inside(way: Way) -> Exact:
     """What the bags that it sets down hold, if that is more than everyday gear."""
-    worth = total_value(one for item in (way.items if way.kind == "set down" else way.rest) for one in item.contents)
+    worth = total_value(one for item in way.left for one in item.contents)
     return worth if worth > _NO_TREASURE else 0
 
 

@@ -68,14 +68,6 @@ def usual_target(carrier: Carrier) -> Target:
     return Target(Spot(carrier.id, "rig"), usual=True)
 
 
-def held_by_others(party: Party, owner_id: str) -> Cargo:
-    """What is marked as this one's on other carriers and in stashes, as far as it could know of them."""
-    owner = party.by_id[owner_id]
-    holders = (one for one in party.carriers if one is not owner and one.hidden <= owner.hidden and not one.shop)
-    rows = (row for one in holders for row in one.index.values() if row.item.owner == owner_id)
-    return Cargo.of(party, [row.item.id for row in rows if row.item.quantity and row.spot.place != "dropped"])
-
-
 def transfer(judge: Judge, cargo: Cargo, target: Target, *, copy: bool = False, count: int | None = None) -> Judge:
     """The party after the drop, judged. Raises Refused if a rule forbids the place; a total may go over."""
     party, spot = judge.party, target.spot

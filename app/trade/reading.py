@@ -72,7 +72,7 @@ def sentence(event: Event, money: Money) -> str:
         case "handed":
             return f"{event.source} → {event.target}: {what}"
         case "allotted":
-            return f"{what} now belongs to {event.target or _THE_PARTY}"
+            return f"{event.target or _THE_PARTY.capitalize()} now owns {what}"
         case "used":
             return f"{event.source} spent {counted(event.units, 'use')} of {event.thing}"
         case "owed":

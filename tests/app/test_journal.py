@@ -106,8 +106,8 @@ def test_a_split_that_makes_change_records_each_share_of_the_cash():
     whole = party({"name": "Jen"}, {"name": "Pip"}, hoard)
     split = shares.split(whole, whole.by_name["Hoard"].index, shares.usual_sharers(whole), make_change=True)
     assert sorted(told(done(whole, lambda _: split.party))) == [
-        "10 gp from Hoard now belongs to Jen",
-        "10 gp from Hoard now belongs to Pip",
+        "Jen now owns 10 gp from Hoard",
+        "Pip now owns 10 gp from Hoard",
     ]
 
 

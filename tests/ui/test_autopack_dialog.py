@@ -207,6 +207,7 @@ def test_lighten_names_worn_armor_and_the_box_that_lets_it_go(qtbot, window):
     dialog = planned(qtbot, open_autopack(controller, window))
     assert not dialog.armor.isVisible()
     dialog.form.kinds.button(LIGHTEN).click()
+    dialog.form.level.setCurrentIndex(0)
     assert planned(qtbot, dialog).proposal.obstacles.text().endswith("because of Plate (worn)")
     assert dialog.proposal.notes.text().endswith("tick “Worn armor may be left”.") and dialog.armor.isVisible()
     dialog.armor.click()

@@ -82,9 +82,7 @@ def test_legs_are_typed_ticked_moved_and_removed(open_window):
     user.press("Del")
     assert user.controller.party.journey == (Leg(title="Hills", days=2),)
     user.press("Del", "Esc")
-    assert not user.window.toolbar.buttons["Journey"].isVisible()
-    user.press("Ctrl+Z")
-    assert user.window.toolbar.buttons["Journey"].isVisible()
+    assert not user.controller.party.journey and user.window.toolbar.buttons["Journey"].isVisible()
 
 
 @pytest.mark.parametrize(("key", "text"), [("days", "0"), ("days", "1.5"), ("days", "soon"), ("light", "25")])

@@ -179,10 +179,23 @@ def test_a_hireling_collects_his_share_from_whoever_has_it(open_window):
     his = {"owner": "Wat"}
     mule = {"name": "Mule", "kind": "animal", "rig": [gold(30) | his, gold(70), item("Cup", value=5, **his)]}
     thief = {"name": "Thief", "hidden": True, "rig": [gold(9) | his]}
-    user = open_window(party({"name": "Wat"}, mule, thief, ruleset="srd5"))
+    user = open_window(party({"name": "Wat", "rig": [gold(4) | {"owner": ""}]}, mule, thief, ruleset="srd5"))
     user.board.sides[0].cash.click()
     user.settle()
     menu = QApplication.activePopupWidget()
-    next(one for one in menu.actions() if one.text().startswith("Collect")).trigger()
+    next(one for one in menu.actions() if one.text().startswith("Carry Just")).trigger()
     menu.close()
-    assert (cash(user, "Wat", "Mule", "Thief"), who(user, "Wat").goods) == ([30, 70, 9], 5)
+    assert (cash(user, "Wat", "Mule", "Thief"), who(user, "Wat").goods) == ([30, 74, 9], 5)
+
+
+def test_a_hireling_who_is_removed_takes_only_what_is_his(open_window):
+    borrowed = item(
+        "Sack", "bag", owner="Ada", contents=[gold(16) | {"owner": "Ada"}, item("Pipe"), item("Rope", owner="")]
+    )
+    crew = {"name": "Wat", "rig": [borrowed, gold(9)]}, {"name": "Ada"}, {"name": "Mule", "kind": "animal"}
+    user = open_window(party(*crew, ruleset="srd5"))
+    user.click(user.member("Wat"))
+    user.press("Del")
+    kept = {one.name: sorted(row.item.title for row in one.index.values()) for one in user.controller.party.carriers}
+    assert kept == {"Ada": ["Gold coin ×16", "Sack"], "Mule": ["Rope"]}
+    assert cash(user, "Ada") == [16] and "handed back" in user.notice

@@ -125,6 +125,7 @@ def test_a_hoard_lands_in_a_stash(qtbot, dialog, controller):
 
 def test_a_hoard_takes_magic_items_by_rarity_and_the_preview_tells_their_truth(dialog, controller):
     dialog.tabs.setCurrentWidget(dialog.hoard)
+    dialog.hoard.seed.setText("1")
     dialog.hoard.magic.setValue(3)
     dialog.hoard.rarity.setCurrentText("Very rare")
     dialog.accept()

@@ -112,3 +112,14 @@ def test_a_sack_is_offered_only_where_it_raises_the_limit(open_window, ruleset):
     if offered:
         user.click(user.row(why, "Add a Sack"))
         assert user.controller.verdict.level == 0 and not user.controller.carrier.dropped
+
+
+def test_of_two_meters_the_one_that_is_cheaper_to_mend_comes_first(open_window):
+    poles = item("Pole", quantity=7, value="0.05", rules={"degrees": {"slots": 1}})
+    user = open_window(party({"rig": [poles, item("Anvil", weight=80, value=9, rules={"degrees": {"slots": 3}})]}))
+    user.click(user.row(user.window.load.status, user.level))
+    lines = user.texts(user.window.load.why)
+    assert lines[1].startswith("Slots") and next(one for one in lines if one.startswith("Set down")).startswith(
+        "Set down Pole"
+    )
+    assert any(line.startswith("Set down Anvil (down to 1 degree)") for line in lines)

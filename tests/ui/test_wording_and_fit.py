@@ -73,13 +73,13 @@ def test_debts_are_on_the_cash_button_and_lead_its_menu(user):
     menu.close()
 
 
-def test_a_haul_starts_at_the_level_that_the_party_is_at(user):
+def test_a_haul_starts_at_the_level_that_the_party_is_at_and_lighten_one_below(user):
     form, judge = QuestionForm(user.controller), user.controller.judge
     form.kinds.button(HAUL).click()
     assert [one.name for one in form.taking_part()] == ["Brenna", "Jen", "Hans", "Mule"]
     assert form.level.currentIndex() == max(judge[one.id].level for one in form.taking_part()) > 0
     form.kinds.button(LIGHTEN).click()
-    assert form.level.currentIndex() == 0
+    assert form.level.currentIndex() == judge[form.taking_part()[0].id].level - 1 == 1
 
 
 def test_a_new_party_has_its_packcraft_by_rank(user):

@@ -43,7 +43,8 @@ class QuestionForm(QWidget):
         self.subject, self.group, self.level = QComboBox(), QComboBox(), QComboBox()
         # Until the user chooses a level, it follows the question.
         self._level_is_chosen = False
-        self.group.currentIndexChanged.connect(self._suggest_level)
+        for box in (self.subject, self.group):
+            box.currentIndexChanged.connect(self._suggest_level)
         self.level.currentIndexChanged.connect(self._keep_level)
         self._group_label = QLabel("A&mong")
         self._about = plain.label(face=theme.small(), wrap=True)
@@ -102,9 +103,11 @@ class QuestionForm(QWidget):
 
     def _suggest_level(self) -> None:
         if not self._level_is_chosen:
-            haulers = self.taking_part() if self.kinds.checkedId() == HAUL else []
+            judge, carriers = self._controller.judge, self.taking_part()
+            one_down = max([0, *(judge[one.id].level - 1 for one in carriers)])
+            level = one_down if self.kinds.checkedId() == LIGHTEN else present_level(judge, carriers)
             with QSignalBlocker(self.level):
-                self.level.setCurrentIndex(present_level(self._controller.judge, haulers))
+                self.level.setCurrentIndex(min(level, self.level.count() - 1))
 
     def taking_part(self) -> list[Carrier]:
         party = self._controller.party

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache, partial
+from math import inf
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -11,7 +13,7 @@ from app.journey.supplies import run_out
 from app.session import advice, links
 from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
-from models.item import Item
+from models.item import Item, total_value
 from models.numbers import total
 from models.units import Units
 from rulesets.ledger.explain import Reason, caveats, explain, full_label
@@ -57,7 +59,7 @@ class WhyList(PaneList):
         super().__init__("Why")
         self._controller = controller
         self._topic = ("meter", "")
-        self._unfolded = False
+        self._unfolded, self._carrier_id = False, ""
         self._shown: object = None
         self._ways: dict[tuple[str, str], PlannedEdit] = {}
         self.pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
@@ -82,18 +84,28 @@ class WhyList(PaneList):
         if self.isVisible() and self._state() != self._shown:
             self._shown, self._ways, verdict = self._state(), {}, self._controller.verdict
             self.show_rows(list(self._rows(verdict, self._controller.units)) if verdict else [])
+            if verdict and verdict.carrier.id != self._carrier_id:
+                self._carrier_id = verdict.carrier.id
+                self.scrollToTop()
 
     def _rows(self, verdict: Verdict, units: Units) -> Iterator[PaneRow]:
         kind, key = self._topic
-        ranked = sorted(verdict.meters, key=lambda meter: (not advice.broken_cap(verdict, meter), -meter.level))
+        ways = cache(partial(self._ways_down, verdict))
+
+        def rank(meter: Meter) -> tuple[bool, float, int]:
+            """A hard limit first. Where two meters each cost a level, the one that is cheaper to mend."""
+            losses = (float(total_value(way.left)) for way in ways(meter.key))
+            return not advice.broken_cap(verdict, meter), min(losses, default=inf), -meter.level
+
+        ranked = sorted(verdict.meters, key=rank) if kind not in ("caveat", "fighting") else []
         if kind in ("level", "effect"):
             yield from _sums([Reason(0, "Level", verdict.label, strong=True)], "level")
-            # The pane may show only a few lines, so what can be done about the worst meter comes first.
+            # The pane may show only a few lines, so what can be done about a meter comes before its rule.
             for meter in ranked:
                 yield from _sums(
                     [Reason(0, f"{meter.title}: {meter.reading(units)}", str(meter.level))], f"meter {meter.key}"
                 )
-                yield from self._advice(verdict, meter, units)
+                yield from self._advice(verdict, meter, ways(meter.key), units)
                 yield _prose(meter.rule, meter.key)
             yield from self._arithmetic([meter for meter in verdict.meters if meter.pool.column], units)
         elif kind == "caveat":
@@ -106,7 +118,7 @@ class WhyList(PaneList):
         else:
             meter = next((meter for meter in verdict.meters if meter.key == key), ranked[0])
             yield _prose(meter.rule)
-            yield from self._advice(verdict, meter, units)
+            yield from self._advice(verdict, meter, ways(meter.key), units)
             yield from self._arithmetic([meter], units)
 
     def _arithmetic(self, meters: list[Meter], units: Units) -> Iterator[PaneRow]:
@@ -116,7 +128,15 @@ class WhyList(PaneList):
             text, icon = ("Fold the plain rows", "minus") if self._unfolded else ("Show every row", "plus")
             yield PaneRow(_FOLD, ProseLook(text, icon, "accent", small=True), text)
 
-    def _advice(self, verdict: Verdict, meter: Meter, units: Units) -> Iterator[PaneRow]:
+    def _ways_down(self, verdict: Verdict, key: str) -> list[advice.Way]:
+        meter = next(one for one in verdict.meters if one.key == key)
+        if advice.relief(verdict, meter) is None:
+            return []
+        entry = self._controller.catalogue.find(_CHEAPEST_BAG)
+        bag = entry.items[0] if entry and entry.items and verdict.carrier.has_body else None
+        return advice.ways_down(self._controller.judge, verdict.carrier.id, meter, bag)
+
+    def _advice(self, verdict: Verdict, meter: Meter, ways: list[advice.Way], units: Units) -> Iterator[PaneRow]:
         if (needed := advice.relief(verdict, meter)) is None:
             return
         excess, amount = needed.excess, units.amount(needed.excess.amount, meter.unit)
@@ -128,16 +148,14 @@ class WhyList(PaneList):
             else "Shed anything that counts"
         )
         levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
-        goal = verdict.ruleset.level_name(verdict.combine(levels)) if needed.levels else "legal"
+        goal = verdict.ruleset.level_name(promised := verdict.combine(levels))
+        goal = goal if needed.levels else "legal"
         yield from _sums([Reason(0, less, f"→ {goal}", strong=True)], f"relief {meter.key}")
-        entry = self._controller.catalogue.find(_CHEAPEST_BAG)
-        bag = entry.items[0] if entry and entry.items and verdict.carrier.has_body else None
-        ways = advice.ways_down(self._controller.judge, verdict.carrier.id, meter, bag)
         for at, way in enumerate(ways):
             key, title = (f"way {at}", meter.key), self._way_title(way)
             mends = way.after[verdict.carrier.id].legal and not verdict.legal
             self._ways[key] = PlannedEdit(title, way.after.party, "legal again" if mends else "")
-            title += self._catch(way, verdict.carrier.id)
+            title += self._catch(way, verdict.carrier.id, promised)
             outcome = f"{title}: {full_label(way.after[verdict.carrier.id])}"
             yield PaneRow(
                 key, ProseLook(title, "trending-down", "accent", small=True), outcome, f"{outcome}. Click to do it."
@@ -146,10 +164,10 @@ class WhyList(PaneList):
             text = "Let Auto-pack look for a way"
             yield PaneRow((_AUTOPACK, meter.key), ProseLook(text, "sparkles", "accent", small=True), text)
 
-    def _catch(self, way: advice.Way, carrier_id: str) -> str:
-        """What it costs besides the things themselves."""
+    def _catch(self, way: advice.Way, carrier_id: str, promised: int) -> str:
+        """What it costs besides the things themselves, and whether it does more than its heading says."""
         key, before, after = way.spot.carrier, self._controller.judge, way.after
-        notes = []
+        notes = [f"down to {after[carrier_id].label}"] * (after[carrier_id].level < promised)
         if way.kind == "hand over" and after[key].standing > before[key].standing:
             notes.append(f"makes {after[key].carrier.name} {after[key].label}")
         if worth := advice.riches_inside(way):

@@ -106,6 +106,12 @@ class Toolbar(QWidget):
         self.buttons: dict[str, BarButton] = {}
         self._fitted: object = None
         self._page, self._journal, self._keeps_books = "Board", Journal(), False
+        # The buttons stay when the last leg ends, or others would slide under the pointer.
+        self._has_travelled = False
+        controller.started.connect(self._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._has_travelled = False
 
     def fill(self, commands: Commands, pages: Sequence[str]) -> None:
         self._commands, self._overflow = commands, [page for page in pages if page not in _TABS]
@@ -168,7 +174,7 @@ class Toolbar(QWidget):
         self._fit()
 
     def _fit(self) -> None:
-        travelling = bool(self._controller.party.journey)
+        travelling = self._has_travelled = self._has_travelled or bool(self._controller.party.journey)
         wanted = {"Journal": self._keeps_books, "Journey": travelling}
         wanted["next_day"] = travelling and self._commands["next_day"].isVisible()
         for key, has_use in wanted.items():

@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication
 
 from app.library.catalogue import CARRIER
-from app.session import links
+from app.session import links, parting
 from app.session.controller import Controller
+from app.session.outcomes import party_outcome
 from models.carrier import KINDS, Carrier, Kind
 from models.edits import groups, roster
 from models.errors import Refused
+from rulesets.judge import Judge
 from ui.itemviews import mime
 from ui.shell.actions.groups import title_of
 from ui.sidebar.party_list import PartyList
@@ -62,8 +64,12 @@ class CarrierActions:
     def remove(self) -> None:
         chosen = self._list.chosen()
         title, party = title_of(chosen, self._list.chosen_group()), self._controller.party
+        after = roster.remove(settled := parting.handed_back(party, chosen), *(one.id for one in chosen))
         news = f"Removed {title}, gear and all. Undo brings them back."
-        self._controller.apply(f"Remove {title}", roster.remove(party, *(one.id for one in chosen)), news=news)
+        if settled is not party:
+            outcome = party_outcome(self._controller.judge, Judge(after))
+            news = f"Removed {title}, who first handed back what is not theirs. {outcome}".strip()
+        self._controller.apply(f"Remove {title}", after, news=news)
 
     def shift(self, direction: int) -> None:
         controller, first = self._controller, self._list.chosen()[0]

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
+from app.session import parting
 from app.session.controller import Controller
-from app.session.drops import Cargo, check, held_by_others, transfer, usual_target
+from app.session.drops import Cargo, check
 from app.session.means import refuse_with_offers
 from app.session.outcomes import Outcome, party_outcome
 from app.trade import loot, purse, shops
@@ -219,9 +220,10 @@ class MoneyActions:
         menu.addAction("&Pay…", partial(self.pay, "pay", key))
         menu.addAction("&Receive…", partial(self.pay, "receive", key))
         menu.addAction("&Hand Over…", partial(self.pay, "hand_over", key))
-        if carrier.kind == "character" and (due := held_by_others(self._controller.party, key)).items:
-            collect = partial(transfer, self._controller.judge, due, usual_target(carrier))
-            menu.offer_edit("Collect All That Is Theirs", f"Collect what is {carrier.name}'s", collect)
+        party = self._controller.party
+        if carrier.kind == "character" and (settled := parting.settled_up(party, key)) is not party:
+            step = f"Sort out what is {carrier.name}'s"
+            menu.offer_edit("Carry Just Their Own", step, partial(check, self._controller.judge, settled, [key]))
         menu.nest("Change Coins", partial(self.fill_change, key=key))
         if self.has_debts():
             menu.nest("Debts", self.fill_debts)
