@@ -39,7 +39,7 @@ class Event(NamedTuple):
     target: Text = ""
     # The id of the row.
     item: Text = ""
-    # Whether it came into the party or left it, as things then stood: of cash that is handed, and a captured cargo.
+    # Whether it came into the party or left it, as things then stood: of handed cash, a leaver's, and a captured cargo.
     flow: Flow = ""
     # Of cash: the purses that it left and joined, if not those of `source` and `target`. Empty for nobody's.
     owners: tuple[Text, Text] | None = None

@@ -162,7 +162,9 @@ class _Events:
                 elif units := sum(item.quantity for item in goods):
                     yield Event(kind, units, GEAR, tidy(old.value - old.cash), *ends)
                 for holding, amount in _holdings(self._before, old).items():
-                    yield self._came_or_went(holding, amount if found else -amount)._replace(flow=flow)
+                    yield self._came_or_went(holding, amount if found else -amount)._replace(
+                        flow=flow if found else "out"
+                    )
 
     def _debts(self) -> Iterator[Event]:
         renamed = {old.name: new.name for old, new in self._change.carriers.values() if old and new}
@@ -279,6 +281,7 @@ class _Events:
 
     def _is_sale(self, change: Change) -> bool:
         leaves = change.after is None or change.after.spot.carrier not in self._ours
+        leaves &= not (change.before and change.before.spot.carrier in self._passing)
         return leaves and change.item.category != "coin" and "journey" not in self._change.fields
 
     def _called(self, key: str) -> str:
@@ -297,7 +300,8 @@ class _Events:
         name = self._called(holding.carrier)
         if amount > 0:
             return self._between(Event("gained", 0, "", tidy(amount), "", name), "", holding.purse)
-        return self._between(Event("lost", 0, "", tidy(-amount), name, ""), holding.purse, "")
+        flow: Flow = "out" if holding.carrier in self._passing else ""
+        return self._between(Event("lost", 0, "", tidy(-amount), name, "", flow=flow), holding.purse, "")
 
     def _between(self, event: Event, payer: str, payee: str) -> Event:
         owners = self._called(payer), self._called(payee)

@@ -1,11 +1,13 @@
 """Someone leaves the party: they take what is theirs, and nothing that is another's."""
 
 from collections.abc import Container, Sequence
+from typing import NamedTuple
 
 from app.placing import Piece, place
 from models.carrier import Carrier
-from models.edits import moves
+from models.edits import moves, roster
 from models.item import PARTY
+from models.numbers import Exact, total
 from models.party import Party
 
 
@@ -42,9 +44,24 @@ def settled_up(party: Party, carrier_id: str) -> Party:
     return _returned(party, party.by_id[carrier_id], {carrier_id})
 
 
-def handed_back(party: Party, carriers: Sequence[Carrier]) -> Party:
-    """Before these are removed: the party's characters among them return what they carry for those who stay."""
-    leaving = {one.id for one in carriers}
-    for one in (one for one in carriers if one.kind == "character" and party.is_ours(one)):
-        party = _returned(party, one, leaving)
-    return party
+class Parting(NamedTuple):
+    party: Party
+    handed_back: bool
+    # The worth of what was theirs and stays with others, and the debts that go with them.
+    forfeited: Exact
+    owing: Exact
+
+
+def remove(party: Party, carriers: Sequence[Carrier]) -> Parting:
+    """The party's characters first return what they carry for others. What others hold for them is then the party's."""
+    leaving, after = {one.id for one in carriers}, party
+    ours = [one for one in carriers if one.kind == "character" and party.is_ours(one)]
+    for one in ours:
+        after = _returned(after, one, leaving)
+    handed_back, rows = after is not party, [after.locate(key) for one in ours for key in _held_by_others(after, one)]
+    held = [row.item for row in rows if row.spot.carrier not in leaving]
+    for item in held:
+        after = moves.replace(after, after.locate(item.id).item.evolve(owner=PARTY))
+    forfeited = total((item.value, item.quantity) for item in held)
+    owing = total((debt.amount, 1) for one in ours for debt in one.debts)
+    return Parting(roster.remove(after, *leaving), handed_back, forfeited, owing)

@@ -63,6 +63,8 @@ def sentence(event: Event, money: Money) -> str:
             return f"{event.target} came with {counted(event.units, 'thing')}"
         case "lost" if is_all:
             return f"{event.source} left with {counted(event.units, 'thing')}"
+        case "lost" if event.flow == "out":
+            return f"{event.source} left with {what}"
         case "consumed":
             return f"{event.source} used {what}"
         case "gained":

@@ -58,7 +58,7 @@ def test_it_tells_what_came_and_went_but_no_shuffle():
         "Jenny spent 3 sp",
         "Jenny spent 2 uses of Wand",
         "Jenny left with 3 things",
-        "Jenny spent 199 gp 7 sp",
+        "Jenny left with 199 gp 7 sp",
     ]
 
 

@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox
 
 from app.exports import Handout
 from app.trade import purse
+from app.trade.reading import sentence
+from models.journal import cash_flow
 from models.money import Coin, Money
 from tests.builders import item, party
 from tests.ui.town import HEROES, cash, gold, last_title, opened, town, who
@@ -199,3 +201,17 @@ def test_a_hireling_who_is_removed_takes_only_what_is_his(open_window):
     kept = {one.name: sorted(row.item.title for row in one.index.values()) for one in user.controller.party.carriers}
     assert kept == {"Ada": ["Gold coin ×16", "Sack"], "Mule": ["Rope"]}
     assert cash(user, "Ada") == [16] and "handed back" in user.notice
+
+
+def test_what_others_hold_for_one_who_is_removed_is_the_partys_and_is_told(open_window):
+    his = {"owner": "Wat"}
+    wat = {"name": "Wat", "rig": [item("Pipe"), gold(9)], "debts": [{"amount": 3}]}
+    crew = wat, {"name": "Ada", "rig": [gold(2) | his]}, {"name": "Mule", "kind": "animal", "rig": [gold(30) | his]}
+    user = open_window(party(*crew, ruleset="srd5"))
+    user.click(user.member("Wat"))
+    user.press("Del")
+    after = user.controller.party
+    assert [after.owner_of(row) for one in after.carriers for row in one.index.values()] == [None, None]
+    assert "Others hold 32 gp of theirs" in user.notice and "still owed 3 gp" in user.notice
+    assert cash_flow(after.journal[-1].events, {"Ada", "Mule"}, as_party=True) == (0, 9)
+    assert "Wat left with 9 gp" in [sentence(one, user.controller.units.money) for one in after.journal[-1].events]

@@ -63,13 +63,13 @@ class CarrierActions:
 
     def remove(self) -> None:
         chosen = self._list.chosen()
-        title, party = title_of(chosen, self._list.chosen_group()), self._controller.party
-        after = roster.remove(settled := parting.handed_back(party, chosen), *(one.id for one in chosen))
-        news = f"Removed {title}, gear and all. Undo brings them back."
-        if settled is not party:
-            outcome = party_outcome(self._controller.judge, Judge(after))
-            news = f"Removed {title}, who first handed back what is not theirs. {outcome}".strip()
-        self._controller.apply(f"Remove {title}", after, news=news)
+        title, text = title_of(chosen, self._list.chosen_group()), self._controller.units.money.text
+        after, handed_back, forfeited, owing = parting.remove(self._controller.party, chosen)
+        news = [f"Removed {title}, {'who first handed back what is not theirs' if handed_back else 'gear and all'}."]
+        news += [f"Others hold {text(forfeited)} of theirs, which is now the party's."] * bool(forfeited)
+        news += [f"They still owed {text(owing)}."] * bool(owing)
+        outcome = handed_back and party_outcome(self._controller.judge, Judge(after))
+        self._controller.apply(f"Remove {title}", after, news=" ".join([*news, outcome or "Undo brings them back."]))
 
     def shift(self, direction: int) -> None:
         controller, first = self._controller, self._list.chosen()[0]
