@@ -119,7 +119,12 @@ class Purses:
             self._journals.note(f"{name} overspent by {text(lacking)}, which is now a debt.", *events)
             return purse.owe(party, key[0], Debt(amount=lacking))
         for taker, part, leg in going_back:
-            self.add(taker, -part)
+            # A share that still lies where it was split goes back from there, and not out of a pocket.
+            other = self._key(taker)
+            lying = [row for row in _coins(party, *other) if row.spot.carrier == key[0]] if other else []
+            if there := min(part, purse.worth(lying)):
+                party = purse.spend(party, lying, there)[0]
+            self.add(taker, there - part)
             if leg:
                 self._journals.take_back(leg, part)
         if rest:

@@ -11,13 +11,19 @@ from models.trade import Rates, Shop
 from tests.app.merges import listed, merged
 from tests.app.shopping import hand
 from tests.app.test_journal import done
+from tests.app.test_money import coins
 from tests.builders import item, party
 
 
 def sold(bearer, terms):
     """The GM's party, and the player's copy after the sale."""
     loot = [item("Torc", "jewellery", value=150, owner=""), item("Mail", "armor_heavy", value=50, owner="")]
-    whole = party({"name": "Ada"}, {"name": "Bram"}, {"name": "Cole"}, {"name": "Hoard", "kind": "stash", "rig": loot})
+    whole = party(
+        {"name": "Ada", "rig": coins(gp=99)},
+        {"name": "Bram"},
+        {"name": "Cole"},
+        {"name": "Hoard", "kind": "stash", "rig": loot},
+    )
     for one in loot if bearer != "Hoard" else ():
         whole = done(whole, hand("Hoard", one["name"], bearer))
     copy = hand_out(whole)
@@ -40,7 +46,7 @@ def rates(usual, jewellery):
 def test_what_is_kept_gives_back_what_it_fetched(terms, kept, left):
     whole, copy = sold("Hoard", terms)
     after, _ = merged(done(whole, hand("Hoard", kept, "Ada")), copy)
-    assert sum(one.cash for one in after.carriers) == left
+    assert sum(one.cash for one in after.carriers) == 99 + left
 
 
 @pytest.mark.parametrize("bearer", ["Hoard", "Cole"])
@@ -50,6 +56,7 @@ def test_shares_of_a_sale_that_is_undone_go_back(bearer):
     copy = done(copy, lambda was: shares.split(was, was.by_name[bearer].index, sharers, make_change=True).party)
     whole = done(whole, hand(bearer, "Torc", "Ada"))
     after, _ = merged(whole, copy)
-    assert [purse.worth(purse.purse(after, key)) for key in sharers] == [Fraction(25, 2)] * 2
-    assert sum(one.cash for one in after.carriers) == 25 and not any(one.debts for one in after.carriers)
+    assert [purse.worth(purse.purse(after, key)) for key in sharers] == [99 + Fraction(25, 2), Fraction(25, 2)]
+    assert (after.by_name["Ada"].cash, after.by_name[bearer].cash) == (99, 25)
+    assert not any(one.debts for one in after.carriers)
     assert "Ada gives back 75 gp; Bram gives back 75 gp" in listed(whole, copy)
