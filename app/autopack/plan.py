@@ -41,6 +41,8 @@ class Plan:
     out_of_time: bool = False
     # Whether letting personal gear change hands would meet the request, do better, or spare the last supplies.
     all_gear: Literal["meets", "helps", "spares"] | None = None
+    # Whether some gear had to stay with its owner.
+    held_back: bool = False
     # What is left behind without anybody knowing its worth.
     unpriced: tuple[Item, ...] = ()
     # The vehicles that might have helped, if anybody pulled them.
@@ -96,7 +98,8 @@ class Plan:
         if self.optimal and self.burdened:
             return "Optimal: no way of packing all this gear does better."
         if self.optimal:
-            return "Optimal: no plan does better." if self.met else "Optimal: no plan comes nearer."
+            rival = "plan that spares personal gear" if self.held_back and self.question == "lighten" else "plan"
+            return f"Optimal: no {rival} {'does better' if self.met else 'comes nearer'}."
         percent = show(Fraction(ceil(self.gap * 10_000), 100))
         short = magnitude(self.bound - self.value)
         cost = ("" if self.given_up == short else "at most ") + units.amount(short, MONEY)

@@ -149,6 +149,7 @@ def _answer(question: Question, request: Request, watch: Watch) -> Plan:
         given_up=0 if solution.least is None else max(0, (-value if request.stash else value) - solution.least),
         out_of_time=out_of_time,
         all_gear="meets" if would_meet else "helps" if would_help else "spares" if would_spare else None,
+        held_back=held_back,
         unpriced=_unpriced(request, made),
         fixed=_fixed(request, party),
         idle=tuple(party.by_id[key] for key in request.judged if cramped and key in request.parked),

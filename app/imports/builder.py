@@ -199,6 +199,10 @@ class Builder(Matcher):
                 what: row.read(what, cells.storable, each * portion) for what, each in base.provides.given().items()
             }
             base = base.evolve(provides=base.provides.evolve(**shares))
+        if row.weight and base.weight and not base.weight < 2 * row.weight < 4 * base.weight:
+            # The catalogue's guesses at its size were for a much lighter or heavier one.
+            rules = {key: facts for key, facts in base.rules.items() if key not in base.estimated}
+            base = base.evolve(rules=rules, estimated=tuple(one for one in base.estimated if one not in base.rules))
         guessed = [*base.estimated, *(("weight", "value") if loose and known else ())]
         if row.weight is None and row.size is None and not row.rules and (known is None or known.unread):
             row.unread.append("no weight is given or in the catalogue")

@@ -9,10 +9,11 @@ from app.placing import Piece, place, would_wear
 from app.session.drops import check
 from app.session.outcomes import is_harmless
 from app.session.shedding import Excess, Need, Shedding, last_of, need_of
+from app.trade import purse
 from models.carrier import AT_HAND, Carrier, Spot
 from models.edits import moves, roster
 from models.errors import Refused
-from models.item import Item, total_value
+from models.item import Item, flatten, total_value
 from models.numbers import Exact
 from rulesets.judge import Judge
 from rulesets.ledger.ledger import Verdict
@@ -23,8 +24,9 @@ from rulesets.ledger.pools import Cap
 MOST_TRIALS, MOST_HELPERS, MOST_ROWS_JUDGED = 12, 3, 500
 # In base coins.
 _NO_TREASURE = 30
+_MOST_BAGS = 3
 
-Kind = Literal["add", "stow", "hand over", "set down", "put down"]
+Kind = Literal["add", "change", "stow", "hand over", "set down", "put down"]
 
 
 class Relief(NamedTuple):
@@ -63,6 +65,11 @@ class _Aim(NamedTuple):
             return not any(broken_cap(after, one) for one in after.meters if one.key == self.meter.key)
         broken = [sum(cap.broken and not cap.item for cap in one.caps) for one in (before, after)]
         return broken[1] < broken[0] or after.level < before.level
+
+    def distance(self, judge: Judge) -> tuple[int, Exact]:
+        verdict = judge[self.verdict.carrier.id]
+        meter = next(one for one in verdict.meters if one.key == self.meter.key)
+        return meter.level, needed.excess.amount if (needed := relief(verdict, meter)) else 0
 
 
 def broken_cap(verdict: Verdict, meter: Meter) -> Cap | None:
@@ -104,7 +111,7 @@ def ways_down(judge: Judge, carrier_id: str, meter: Meter, bag: Item | None = No
     shedding = Shedding(carrier, meter, needed.excess)
     sheddings, ahead = tee(shedding.cheapest(MOST_TRIALS // len(Need)))
     several = (items for items in islice(ahead, 2) if len(items) > 1)
-    found = list(filter(None, [_with_a_bag(aim, bag) if bag else None]))
+    found = list(filter(None, [_with_bags(aim, bag) if bag else None, _with_fewer_coins(aim)]))
     # One row, a whole pack, or what would otherwise have to go.
     for some in (shedding.singly(), chain(shedding.singly(packs=True), several)):
         stowings = (_tried(aim, "stow", items, spot) for items in some for spot in _other_spots(verdict, items))
@@ -130,6 +137,17 @@ def riches_inside(way: Way) -> Exact:
     return worth if worth > _NO_TREASURE else 0
 
 
+def running_low(way: Way, carrier_id: str) -> list[Item]:
+    """What remains of each necessity of which it sets down some of the last few."""
+    kinds = {kind: few for one in flatten(way.left) for kind, (few, _) in last_of(one, True).items()}
+    rows = way.after[carrier_id].carrier.index.values() if kinds else ()
+    borne = [row.item for row in rows if row.spot.place != "dropped" and row.item.quantity]
+    stocks = (([one for one in borne if kind in last_of(one, True)], few) for kind, few in kinds.items())
+    return list(
+        {one.id: one for items, few in stocks if sum(one.quantity for one in items) < few for one in items}.values()
+    )
+
+
 def _shared_with(aim: _Aim, helper: Carrier, items: tuple[Item, ...], trials: int) -> Way | None:
     """The helper takes the dearest of these that they can, and the rest are set down."""
     best = None
@@ -140,12 +158,26 @@ def _shared_with(aim: _Aim, helper: Carrier, items: tuple[Item, ...], trials: in
     return best
 
 
-def _with_a_bag(aim: _Aim, bag: Item) -> Way | None:
+def _with_bags(aim: _Aim, bag: Item) -> Way | None:
     """In some games each bag raises the limit."""
+    key, after, bags = aim.verdict.carrier.id, aim.judge, list[Item]()
+    while len(bags) < _MOST_BAGS:
+        bags.append(bag.fresh())
+        before, after = after, Judge(place(after.party, key, [Piece(bags[-1])]))
+        if aim.met_by(after):
+            return Way("add", tuple(bags), Spot(key, "rig"), after) if is_harmless(aim.judge, after, key) else None
+        if aim.distance(after) >= aim.distance(before):
+            break
+    return None
+
+
+def _with_fewer_coins(aim: _Aim) -> Way | None:
     key = aim.verdict.carrier.id
-    after = Judge(place(aim.judge.party, key, [Piece(bag := bag.fresh())]))
-    helps = aim.met_by(after) and is_harmless(aim.judge, after, key)
-    return Way("add", (bag,), Spot(key, "rig"), after) if helps else None
+    try:
+        after = check(aim.judge, purse.change_up(aim.judge.party, key), [key])
+    except Refused:
+        return None
+    return Way("change", (), Spot(key, "rig"), after) if aim.met_by(after) else None
 
 
 def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:

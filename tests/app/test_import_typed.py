@@ -190,3 +190,9 @@ def test_what_stands_under_a_heading_of_another_kind_is_left_out():
         CATALOGUE
     )
     assert shape(imported.items) == ["Crowbar", "Bell"] and "Line 2, “Shield”: left out" in imported.remarks()[1]
+
+
+@pytest.mark.parametrize(("pounds", "sized"), [(5, False), (50, False), (90, True), (200, False)])
+def test_the_catalogues_guess_at_a_size_is_only_for_a_thing_of_about_its_weight(pounds, sized):
+    [anvil] = parse(f"anvil, {pounds} lb")
+    assert (anvil.weight, "bulk" in anvil.rules, "bulk" in anvil.estimated) == (pounds, sized, sized)

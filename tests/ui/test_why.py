@@ -123,3 +123,29 @@ def test_of_two_meters_the_one_that_is_cheaper_to_mend_comes_first(open_window):
         "Set down Pole"
     )
     assert any(line.startswith("Set down Anvil (down to 1 degree)") for line in lines)
+
+
+def ways_in(user):
+    user.click(user.row(user.window.load.status, user.level))
+    return user.texts(user.window.load.why)
+
+
+def test_a_way_says_how_few_of_the_last_arrows_it_leaves(open_window):
+    arrows = item("Arrow", "ammunition", quantity=20, weight=1, value="0.05")
+    user = open_window(party({"rig": [arrows, item("Idol", weight=27, value=900)]}))
+    assert any(line.startswith("Set down Arrow ×13 (leaves only Arrow ×7)") for line in ways_in(user))
+
+
+def test_small_coins_are_changed_before_any_are_set_down(open_window):
+    silver = item("Silver coin", "coin", quantity=2000, weight="0.02", value="0.1")
+    user = open_window(party({"rig": [silver]}, ruleset="slots"))
+    assert next(line for line in ways_in(user) if line.startswith(("Change", "Set down"))).startswith("Change")
+    user.click(user.row(user.window.load.why, "Change small coins"))
+    assert [one.title for one in user.controller.carrier.rig] == ["Gold coin ×200"]
+
+
+def test_several_sacks_are_offered_where_one_is_not_enough(open_window):
+    user = open_window(party({"rig": [item(f"Brick {at}", weight=2) for at in range(16)]}, ruleset="age"))
+    assert any(line.startswith("Add 2 Sacks") for line in ways_in(user))
+    user.click(user.row(user.window.load.why, "Add 2 Sacks"))
+    assert user.controller.verdict.level == 0

@@ -15,7 +15,7 @@ from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
 from models.item import Item, total_value
 from models.numbers import total
-from models.units import Units
+from models.units import Units, counted
 from rulesets.ledger.explain import Reason, caveats, explain, full_label
 from rulesets.ledger.ledger import Verdict
 from rulesets.ledger.meters import Meter
@@ -172,6 +172,8 @@ class WhyList(PaneList):
             notes.append(f"makes {after[key].carrier.name} {after[key].label}")
         if worth := advice.riches_inside(way):
             notes.append(f"holds {self._controller.units.money.brief(worth)} in value")
+        if few := advice.running_low(way, carrier_id):
+            notes.append(f"leaves only {', '.join(f'{one.name} ×{one.quantity}' for one in few)}")
         if gone := run_out(before.party, after.party, {key, carrier_id}):
             notes.append(f"no {gone} left")
         return f" ({'; '.join(notes)})" if notes else ""
@@ -188,7 +190,10 @@ class WhyList(PaneList):
 
     def _way_title(self, way: advice.Way) -> str:
         if way.kind == "add":
-            return f"Add a {way.items[0].name}, which raises the limit"
+            name, count = way.items[0].name, len(way.items)
+            return f"Add {counted(count, name) if count > 1 else f'a {name}'} to raise the limit"
+        if way.kind == "change":
+            return "Change small coins for larger ones, if someone will"
         party, things = self._controller.party, self._named(way.items)
         carrier = party.by_id[way.spot.carrier]
         if way.kind == "put down":
