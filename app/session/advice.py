@@ -1,6 +1,7 @@
 """The cheapest ways down a level, or under a hard limit. The ledger suggests them, and the real move proves each."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice, tee
 from math import ceil, floor
 from typing import Literal, NamedTuple
@@ -173,11 +174,11 @@ def _with_bags(aim: _Aim, bag: Item) -> Way | None:
 
 def _with_fewer_coins(aim: _Aim) -> Way | None:
     key = aim.verdict.carrier.id
-    try:
-        after = check(aim.judge, purse.change_up(aim.judge.party, key), [key])
-    except Refused:
-        return None
-    return Way("change", (), Spot(key, "rig"), after) if aim.met_by(after) else None
+    for odd in (False, True):
+        with suppress(Refused):
+            if aim.met_by(after := check(aim.judge, purse.change_up(aim.judge.party, key, odd=odd), [key])):
+                return Way("change", (), Spot(key, "rig"), after)
+    return None
 
 
 def _one_thing(aim: _Aim, shedding: Shedding) -> Way | None:

@@ -285,7 +285,9 @@ def change_up(party: Party, carrier_id: str, *, odd: bool = False, gems: Iterabl
             made += gem.times(count) if count else ()
         made += in_coins(rest, coins, (row.item for row in rows))
         if sum(item.quantity for item in made) < sum(row.item.quantity for row in rows):
-            party = _give(moves.remove(party, (row.item.id for row in rows)), carrier_id, made, key, rows[0].spot)
+            # Where most of their worth lay, which is the purse rather than the bottom of the pack.
+            spot = max(rows, key=lambda row: row.item.worth).spot
+            party = _give(moves.remove(party, (row.item.id for row in rows)), carrier_id, made, key, spot)
     if party is before:
         raise Refused(f"{carrier.name} has no coins that could be changed for fewer")
     return party

@@ -344,3 +344,10 @@ def test_in_a_split_everyone_first_keeps_the_coins_and_gems_that_they_carry():
     after = shares.split(whole, ids, shares.usual_sharers(whole), make_change=True).party
     others = [(one.name, row.title) for one in after.carriers for row in one.rig if row.owner != one.id]
     assert others == [("B", "Gold coin ×100")]
+
+
+def test_changed_coins_lie_where_most_of_their_worth_lay():
+    bags = [item("Sack", "bag", contents=coins(sp=60)), item("Pouch", "bag", contents=coins(gp=20))]
+    whole = party({"rig": bags})
+    sack, pouch = purse.change_up(whole, whole.carriers[0].id).carriers[0].rig
+    assert (sack.contents, [one.title for one in pouch.contents]) == ((), ["Gold coin ×26"])

@@ -136,12 +136,15 @@ def test_a_way_says_how_few_of_the_last_arrows_it_leaves(open_window):
     assert any(line.startswith("Set down Arrow ×13 (leaves only Arrow ×7)") for line in ways_in(user))
 
 
-def test_small_coins_are_changed_before_any_are_set_down(open_window):
-    silver = item("Silver coin", "coin", quantity=2000, weight="0.02", value="0.1")
-    user = open_window(party({"rig": [silver]}, ruleset="slots"))
+@pytest.mark.parametrize(
+    ("name", "value", "changed"), [("Silver", "0.1", "Gold coin ×200"), ("Gold", 1, "Platinum coin ×200")]
+)
+def test_small_coins_are_changed_before_any_are_set_down(open_window, name, value, changed):
+    coins = item(f"{name} coin", "coin", quantity=2000, weight="0.02", value=value)
+    user = open_window(party({"rig": [coins]}, ruleset="slots"))
     assert next(line for line in ways_in(user) if line.startswith(("Change", "Set down"))).startswith("Change")
     user.click(user.row(user.window.load.why, "Change small coins"))
-    assert [one.title for one in user.controller.carrier.rig] == ["Gold coin ×200"]
+    assert [one.title for one in user.controller.carrier.rig] == [changed]
 
 
 def test_several_sacks_are_offered_where_one_is_not_enough(open_window):
