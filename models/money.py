@@ -118,7 +118,7 @@ class Money:
     def brief(self, value: Exact) -> str:
         """For a column: in one coin, rounded down to four figures or a whole number. "146.7 gp", "4 cp".
 
-        Coins that are not decimal are counted out, but for those too small to matter: "3 mk 6 d", "124 mk".
+        Coins that are not decimal are counted out, but for those too small to matter: "3 mk 6 d", "≈124 mk".
         """
         return _brief(self, *value.as_integer_ratio())
 
@@ -132,7 +132,7 @@ class Money:
             return self.text(value // 1 if value >= 100 else divide(value * 100 // 1, 100))
         if value > self.least and not self.is_decimal:
             step = self._largest_in(divide(value, 100)).value
-            return self.text(tidy(value // step * step))
+            return "≈" * bool(value % step) + self.text(tidy(value // step * step))
         coin = self._largest_in(value)
         number = divide(value, coin.value)
         whole = number.numerator // number.denominator

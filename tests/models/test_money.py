@@ -65,7 +65,7 @@ def test_a_number_may_be_a_sum(text, value):
 
 @pytest.mark.parametrize(
     ("value", "exactly", "briefly"),
-    [("7/2", "3 mk 6 d", "3 mk 6 d"), ("13/12", "1 mk 1 d", "1 mk 1 d"), ("371/3", "6 cn 3 mk 8 d", "6 cn 3 mk")],
+    [("7/2", "3 mk 6 d", "3 mk 6 d"), ("13/12", "1 mk 1 d", "1 mk 1 d"), ("371/3", "6 cn 3 mk 8 d", "≈6 cn 3 mk")],
 )
 def test_coins_that_are_not_decimal_are_counted_out(value, exactly, briefly):
     money = Money.of([Coin("Crown", "cn", 20), Coin("Mark", "mk", 1), Coin("Penny", "d", Fraction(1, 12))])

@@ -54,7 +54,7 @@ class MergeDialog(QDialog):
         column.addWidget(self.changes, 1)
         for widget in (self._make_question(), self.calm, self.illegal, buttons):
             column.addWidget(widget)
-        fitting.fit(self, 540, 440)
+        fitting.fit(self, 640, 600)
 
     def open(self) -> None:
         self._ask()

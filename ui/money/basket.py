@@ -212,7 +212,8 @@ class BasketDialog(MoneyDialog):
                 # A staff is free in some games, and asking for one must not bring a dearer namesake.
                 if entry.category != "coin" and (is_priced or (entry is named and not entry.carrier)):
                     stacks = not entry.carrier and all(one.stacks for one in entry.items)
-                    yield Listing(entry.name, Ware(items=entry.items, carrier=entry.carrier), None, stacks)
+                    name = entry.name + ", with its gear" * bool(entry.carrier and entry.carrier.value)
+                    yield Listing(name, Ware(items=entry.items, carrier=entry.carrier), None, stacks)
 
     def _price(self, ware: Ware, count: int, terms: Shop) -> Exact:
         party = self.controller.party

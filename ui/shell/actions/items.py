@@ -274,4 +274,5 @@ class ItemActions:
         else:
             return
         if controller.change_catalogue(f"Add {name} to the catalogue", own):
-            controller.say(f"{name} is in your catalogue")
+            whose = "the setting's" if controller.party.setting.has_library else "your"
+            controller.say(f"{name} is in {whose} catalogue")
