@@ -68,6 +68,8 @@ def loads(data: bytes | str) -> Party:
             document = parse_json(data)
             with seeded_ids(document):
                 party = from_document(document)
+            # Or the collector's first search would go over all of it.
+            del document
     except RecursionError:
         raise BadInput(TOO_DEEP) from None
     # For the gate: no less than it would take to save, with the ids and traits that it may have gained.
