@@ -28,6 +28,8 @@ def test_loot_is_sold_in_one_step(user, full, fetched):
     dialog.full.setChecked(full)
     user.type("\n")
     assert (who(user, "Camp").cash, who(user, "Camp").goods) == (147 + fetched, 0)
+    terms = user.controller.party.journal[-1].terms
+    assert (terms.buys_at * 100, "treasure" in terms.categories) == (50, full)
 
 
 def test_a_defeated_bands_camp_is_sold_with_its_loot(open_window):
