@@ -141,6 +141,13 @@ def test_a_format_2_campaign_opens_whole_and_takes_back_its_copy():
     assert setting_file.load(Party(), CASES / "format-2-setting.toml").setting == party.setting
 
 
+def test_a_format_2_deal_keeps_its_terms():
+    party = party_file.load(path := CASES / "format-2-deal.haversack")
+    terms = party.journal[-1].terms
+    assert (terms.buys_at * 100, terms.categories["jewellery"].buys_at) == (20, 1)
+    assert json.loads(party_file.dumps(party)) == json.loads(path.read_bytes())
+
+
 def test_a_party_of_an_older_format_outlasts_every_save(tmp_path):
     path = Path(shutil.copy(FORMAT_1, tmp_path / "old.haversack"))
     for name in ("One", "Two", "Three"):
