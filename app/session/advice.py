@@ -143,10 +143,10 @@ def running_low(way: Way, carrier_id: str) -> list[Item]:
     kinds = {kind: few for one in flatten(way.left) for kind, (few, _) in last_of(one, True).items()}
     rows = way.after[carrier_id].carrier.index.values() if kinds else ()
     borne = [row.item for row in rows if row.spot.place != "dropped" and row.item.quantity]
-    stocks = (([one for one in borne if kind in last_of(one, True)], few) for kind, few in kinds.items())
-    return list(
-        {one.id: one for items, few in stocks if sum(one.quantity for one in items) < few for one in items}.values()
-    )
+    low = {
+        kind for kind, few in kinds.items() if sum(one.quantity for one in borne if kind in last_of(one, True)) < few
+    }
+    return [one for one in borne if not low.isdisjoint(last_of(one, True))]
 
 
 def _shared_with(aim: _Aim, helper: Carrier, items: tuple[Item, ...], trials: int) -> Way | None:

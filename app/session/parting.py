@@ -60,8 +60,7 @@ def remove(party: Party, carriers: Sequence[Carrier]) -> Parting:
         after = _returned(after, one, leaving)
     handed_back, rows = after is not party, [after.locate(key) for one in ours for key in _held_by_others(after, one)]
     held = [row.item for row in rows if row.spot.carrier not in leaving]
-    for item in held:
-        after = moves.replace(after, after.locate(item.id).item.evolve(owner=PARTY))
+    after = moves.replace(after, *(item.evolve(owner=PARTY) for item in held))
     forfeited = total((item.value, item.quantity) for item in held)
     owing = total((debt.amount, 1) for one in ours for debt in one.debts)
     return Parting(roster.remove(after, *leaving), handed_back, forfeited, owing)

@@ -97,11 +97,10 @@ class WhyList(PaneList):
             losses = (float(total_value(way.left)) for way in ways(meter.key))
             return not advice.broken_cap(verdict, meter), min(losses, default=inf), -meter.level
 
-        ranked = sorted(verdict.meters, key=rank) if kind not in ("caveat", "fighting") else []
         if kind in ("level", "effect"):
             yield from _sums([Reason(0, "Level", verdict.label, strong=True)], "level")
             # The pane may show only a few lines, so what can be done about a meter comes before its rule.
-            for meter in ranked:
+            for meter in sorted(verdict.meters, key=rank):
                 yield from _sums(
                     [Reason(0, f"{meter.title}: {meter.reading(units)}", str(meter.level))], f"meter {meter.key}"
                 )
@@ -116,7 +115,7 @@ class WhyList(PaneList):
             yield from _sums([Reason(0, "With packs dropped", light.label, strong=True)], "fighting")
             yield from self._arithmetic([meter for meter in light.meters if meter.pool.column], units)
         else:
-            meter = next((meter for meter in verdict.meters if meter.key == key), ranked[0])
+            meter = next((meter for meter in verdict.meters if meter.key == key), None) or min(verdict.meters, key=rank)
             yield _prose(meter.rule)
             yield from self._advice(verdict, meter, ways(meter.key), units)
             yield from self._arithmetic([meter], units)
@@ -148,8 +147,8 @@ class WhyList(PaneList):
             else "Shed anything that counts"
         )
         levels = [one.level - needed.levels * (one is meter) for one in verdict.meters]
-        goal = verdict.ruleset.level_name(promised := verdict.combine(levels))
-        goal = goal if needed.levels else "legal"
+        promised = verdict.combine(levels)
+        goal = verdict.ruleset.level_name(promised) if needed.levels else "legal"
         yield from _sums([Reason(0, less, f"→ {goal}", strong=True)], f"relief {meter.key}")
         for at, way in enumerate(ways):
             key, title = (f"way {at}", meter.key), self._way_title(way)
