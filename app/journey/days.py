@@ -8,7 +8,7 @@ from typing import NamedTuple
 from weakref import ref
 
 from app.journey import supplies
-from app.journey.needs import filled_for, shortfalls, topped_up
+from app.journey.needs import RESTOWED, filled_for, restowed, shortfalls, topped_up
 from app.journey.supplies import EVERYONE, SUPPLIES, Demand, Store, Supply, each
 from app.placing import Piece, place
 from app.session.outcomes import is_harmless
@@ -51,7 +51,7 @@ class Day(NamedTuple):
     needed: Demand
     # The ids of those who went short of each supply. Everyone goes short of light together.
     short: dict[Supply, list[str]]
-    # What the rules made of it.
+    # What the rules made of it, and who had to restow their water.
     consequences: list[Action]
     # What was paid in a town.
     spent: Exact = 0
@@ -100,15 +100,16 @@ def next_day(judge: Judge, trip: Trip) -> Day:
     dry = [not one.water for one in ahead]
     refills = (arrived and leg.town and any(dry)) or (leg.water and any(dry[:1]))
     after = party.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), refills) for one in members))
-    full = Judge(after)
+    full, moved = Judge(after), list[str]()
     if refills and (slowed := [one for one in members if not is_harmless(judge, full, one.id)]):
         after = after.with_carriers(*(_at_dusk(party, one, taken.get(one.id, {}), False) for one in slowed))
-        after = _with_enough_water(Judge(after), ids, ahead)
+        after, moved = _with_enough_water(Judge(after), ids, ahead)
     elif leg.water and not ahead:
         after = topped_up(Judge(after), ids)
     if legs:
         after = after.evolve(journey=ahead)
     after, consequences = _go_short(after, [one.id for one in members if one.has_body], lacking)
+    consequences += [Action("restow", "Restow", after.by_id[key], RESTOWED, Gravity.CHANGE, RESTOWED) for key in moved]
     if arrived:
         now = Judge(after)
         ended = [action for key in ids if (action := _end_leg(now, key))]
@@ -154,16 +155,18 @@ def _at_dusk(party: Party, carrier: Carrier, taken: Taken, refills: bool) -> Car
     return dusk
 
 
-def _with_enough_water(judge: Judge, ids: Sequence[str], legs: tuple[Leg, ...]) -> Party:
-    """Water slows the pace, which lengthens the road, which takes more water."""
-    dry = judge.party
+def _with_enough_water(judge: Judge, ids: Sequence[str], legs: tuple[Leg, ...]) -> tuple[Party, list[str]]:
+    """Water slows the pace, which lengthens the road, which takes more water. Also gives who had to restow it."""
+    dry, moved = judge.party, set[str]()
     with suppress(Refused):
         while True:
             members = [judge.party.by_id[key] for key in ids]
             if (party := filled_for(judge, members, stretch(judge, members, legs))) is judge.party:
                 break
-            judge = Judge(party)
-    return dry.with_carriers(*(_as_last_time(dry.by_id[key], judge.party.by_id[key]) for key in ids))
+            party, keys = restowed(judge, party, ids)
+            judge, moved = Judge(party), moved.union(keys)
+    filled = dry.with_carriers(*(_as_last_time(dry.by_id[key], judge.party.by_id[key]) for key in ids))
+    return filled, [key for key in ids if key in moved]
 
 
 def _as_last_time(dry: Carrier, filled: Carrier) -> Carrier:

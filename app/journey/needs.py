@@ -5,15 +5,18 @@ from math import ceil
 
 from app.journey import supplies
 from app.journey.supplies import SUPPLIES, Demand, Supply, each
+from app.placing import Piece, place
 from app.session.outcomes import is_harmless
 from models.carrier import Carrier
-from models.edits import uses
+from models.edits import moves, uses
 from models.item import Item
 from models.journey import Leg
 from models.numbers import Exact, divide, tidy
 from models.ownership import is_personal
 from models.party import Party
 from rulesets.judge import Judge
+
+RESTOWED = "water moved out of a bag that was too full"
 
 
 def shortfalls(judge: Judge, members: Sequence[Carrier], road: Sequence[Leg]) -> list[dict[Supply, Exact]]:
@@ -78,3 +81,19 @@ def topped_up(judge: Judge, ids: Sequence[str]) -> Party:
             if is_harmless(judge, after := Judge(uses.filled(judge.party, [vessel])), key):
                 judge = after
     return judge.party
+
+
+def restowed(dry: Judge, filled: Party, ids: Sequence[str]) -> tuple[Party, list[str]]:
+    """Vessels that have become too heavy for their bag go where their bearer has room. Also gives whose did."""
+    moved = []
+    for key in (key for key in ids if filled.by_id[key] is not dry.party.by_id[key]):
+        problems, known = Judge(filled)[key].problems, {one.key for one in dry[key].problems}
+        bags = {one.item for one in problems if one.cap and one.item and one.key not in known}
+        inside = (row for row in filled.by_id[key].index.values() if any(bag.id in bags for bag in row.inside))
+        vessels = [item.id for item, _, _ in inside if uses.is_vessel(item) and uses.fill(item) and not item.pinned]
+        if rows := moves.outermost(filled, vessels):
+            after = place(moves.remove(filled, vessels), key, [Piece(row.item, at=row.spot) for row in rows])
+            if len(Judge(after)[key].problems) < len(problems):
+                filled = after
+                moved.append(key)
+    return filled, moved

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from app.journey import supplies
 from app.journey.days import Day, Trip, next_day, short_text
+from app.journey.needs import RESTOWED, restowed
 from app.library.catalogue import Catalogue
 from app.session.controller import Controller
+from app.session.outcomes import Outcome
 from app.session.upkeep import PlannedEdit
 from models.edits import uses
 from models.item import Item
@@ -40,8 +42,9 @@ def events(day: Day, units: Units) -> list[str]:
 
 
 def news(before: Judge, day: Day, units: Units) -> str:
-    changed = (one for one in day.judge.all() if one.standing != before[one.carrier.id].standing)
-    told = [*events(day, units), *(f"{one.carrier.name} is now {one.label}." for one in changed)]
+    outcomes = (Outcome(before[one.carrier.id], one) for one in day.judge.all())
+    changed = (one for one in outcomes if one.gravity)
+    told = [*events(day, units), *(f"{one.after.carrier.name} is {one.verdict_text}." for one in changed)]
     return " ".join(told) or "All have enough."
 
 
@@ -51,8 +54,10 @@ def tomorrow(controller: Controller, group: str | None = None) -> Day:
 
 
 def refilled(party: Party, carrier_ids: Sequence[str]) -> PlannedEdit | None:
-    after = uses.refill(party, carrier_ids)
-    return None if after is party else PlannedEdit("Refill water", editing.followed(party, after))
+    if (after := uses.refill(party, carrier_ids)) is party:
+        return None
+    after, moved = restowed(Judge(party), after, carrier_ids)
+    return PlannedEdit("Refill water", editing.followed(party, after), RESTOWED if moved else "")
 
 
 def spent(party: Party, carrier_ids: Sequence[str]) -> list[Item]:

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from app.journey import supplies
+from app.journey import play, supplies
 from app.journey.days import Trip, forecast, lasts, next_day
 from app.library import settings
 from app.library.catalogue import Catalogue
@@ -194,3 +194,32 @@ def test_the_last_day_by_water_fills_vessels_for_the_days_with_no_legs():
     skin = skins(2) | {"uses": {"most": 4, "left": 0}}
     whole = party({"needs": {"water": 1}, "rig": [skin]}, journey=[{"days": 1, "water": True}])
     assert ["water" in day.short for day in forecast(Judge(whole), Trip(), 3)] == [False, False, True]
+
+
+def with_skins_in_a_tight_pack(ruleset, **keys):
+    """The pack has room for one of the two when they are full."""
+    skin = skins(2) | {"weight": 1, "uses": {"most": 4, "left": 0, "weight": 1}, **keys}
+    pack = item("Backpack", "backpack", weight=2, capacity={"weight": 9}, contents=[item("Rock", weight=2), skin])
+    bearer = {"needs": {"water": 1}, "worn": [pack]}
+    return party(bearer, ruleset=ruleset, journey=[{"days": 1, "water": True}, {"days": 1}])
+
+
+@pytest.mark.parametrize("ruleset", registry.ids())
+def test_a_skin_that_gets_too_heavy_for_its_pack_moves_out(ruleset):
+    whole = with_skins_in_a_tight_pack(ruleset)
+    first, second = forecast(Judge(whole), Trip())
+    by_hand = play.refilled(whole, [whole.carriers[0].id])
+    assert not second.short
+    for after in (first.judge.party, by_hand.party):
+        [verdict] = Judge(commit(whole, after, "Refill")[0]).all()
+        rows = [row for row in verdict.carrier.index.values() if row.item.name == "Waterskin"]
+        assert verdict.legal
+        assert {(len(row.inside), row.item.quantity, row.item.uses.left) for row in rows} == {(0, 1, 4), (1, 1, 4)}
+    assert "water moved out" in by_hand.outcome
+    assert "A: water moved out" in play.news(Judge(whole), first, registry.units(whole))
+
+
+def test_a_pinned_skin_stays_in_its_pack_and_the_day_says_what_is_wrong():
+    whole = with_skins_in_a_tight_pack("srd5", pinned=True)
+    day = next_day(Judge(whole), Trip())
+    assert play.news(Judge(whole), day, registry.units(whole)) == "A is illegal: Backpack is too full."
