@@ -117,7 +117,7 @@ class Purses:
         if self._referee.prefers_theirs(conflict):
             events = cash_event(names, lacking), Event("owed", 0, "", lacking, name)
             self._journals.note(f"{name} overspent by {text(lacking)}, which is now a debt.", *events)
-            return purse.owe(party, key[0], Debt(amount=lacking))
+            return purse.owe(party, key[0], Debt(amount=lacking, notes="overspent, as found in a merge"))
         for taker, part, leg in going_back:
             # A share that still lies where it was split goes back from there, and not out of a pocket.
             other = self._key(taker)

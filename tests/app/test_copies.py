@@ -132,7 +132,8 @@ def test_money_that_both_spent_is_let_go_with_a_note_or_becomes_a_debt():
     )
     after, [conflict] = merged(whole, copy)
     assert after.journal[-1].title == "A overspent by 4 gp, which was let go."
-    assert [debt.amount for debt in merged(whole, copy, {conflict.key})[0].carriers[0].debts] == [4]
+    [debt] = merged(whole, copy, {conflict.key})[0].carriers[0].debts
+    assert (debt.amount, debt.notes) == (4, "overspent, as found in a merge")
 
 
 @pytest.mark.parametrize(
