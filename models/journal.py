@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Annotated, Any, Literal, NamedTuple
 
-from pydantic import Field, GetCoreSchemaHandler
+from pydantic import Field, GetCoreSchemaHandler, GetPydanticSchema
 from pydantic_core import core_schema
 
 from models.frozen import Frozen, Text
@@ -21,6 +21,11 @@ OTHERS = "Other things"
 # Stands for all that a carrier had when it joined or left.
 GEAR = "Gear"
 _HEADINGS = {"gained": "Found", "lost": "Given up", "consumed": "Used", "used": "Used", "allotted": "Shared out"}
+_TIME = core_schema.custom_error_schema(
+    core_schema.str_schema(pattern=r"^(\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?)?$"),
+    "time",
+    custom_error_message="should be a date such as 2026-03-14, or a time such as 2026-03-14 18:30",
+)
 
 Kind = Literal["gained", "lost", "consumed", "handed", "allotted", "used", "refilled", "owed", "cleared"]
 Flow = Literal["", "in", "out", "neither"]
@@ -64,7 +69,7 @@ class Event(NamedTuple):
 class Entry(Frozen):
     id: Id = Field(default_factory=new_id)
     # Local time. The seconds are not shown, and keep a merged journal in order.
-    at: Annotated[str, Field(pattern=r"^(\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d)?)?)?$")] = ""
+    at: Annotated[str, GetPydanticSchema(lambda *_: _TIME)] = ""
     kind: Literal["edit", "session", "note", "total"] = "edit"
     title: Text = ""
     events: tuple[Event, ...] = ()

@@ -20,6 +20,7 @@ _EXPECTED = {
     "string_unicode": "holds a broken character",
     "string_too_long": "is too long",
     "string_too_short": "must not be empty",
+    "string_pattern_mismatch": "is damaged",
     "bool_type": "should be true or false",
     "bool_parsing": "should be true or false",
     "tuple_type": "should be a list",

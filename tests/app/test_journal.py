@@ -16,7 +16,7 @@ from models.carrier import Spot
 from models.edits import groups, moves, roster, uses
 from models.edits.loot import defeat
 from models.edits.secrets import for_players
-from models.errors import Refused
+from models.errors import BadInput, Refused
 from models.item import Item
 from models.money import FANTASY
 from models.trade import Shop
@@ -248,3 +248,9 @@ def test_the_players_do_not_read_of_a_disguised_things_charges(secret_first):
         whole = done(whole, edit)
     assert not for_players(whole).journal
     assert bool(whole.journal) != secret_first
+
+
+@pytest.mark.parametrize("at", ["14/03/2026", "yesterday", 20260314])
+def test_a_bad_date_is_refused_with_an_example(at):
+    with pytest.raises(BadInput, match="journal › entry 1 › at: should be a date such as 2026-03-14"):
+        party({}, journal=[{"at": at, "kind": "note", "title": "Rain"}])
