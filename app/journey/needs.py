@@ -6,7 +6,7 @@ from math import ceil
 from app.journey import supplies
 from app.journey.supplies import SUPPLIES, Demand, Supply, each
 from app.placing import Piece, place
-from app.session.outcomes import is_harmless
+from app.session.outcomes import Outcome, is_harmless
 from models.carrier import Carrier
 from models.edits import moves, uses
 from models.item import Item
@@ -87,13 +87,13 @@ def restowed(dry: Judge, filled: Party, ids: Sequence[str]) -> tuple[Party, list
     """Vessels that have become too heavy for their bag go where their bearer has room. Also gives whose did."""
     moved = []
     for key in (key for key in ids if filled.by_id[key] is not dry.party.by_id[key]):
-        problems, known = Judge(filled)[key].problems, {one.key for one in dry[key].problems}
-        bags = {one.item for one in problems if one.cap and one.item and one.key not in known}
+        outcome = Outcome(dry[key], Judge(filled)[key])
+        bags = {one.item for one in outcome.new_problems if one.cap and one.item}
         inside = (row for row in filled.by_id[key].index.values() if any(bag.id in bags for bag in row.inside))
         vessels = [item.id for item, _, _ in inside if uses.is_vessel(item) and uses.fill(item) and not item.pinned]
         if rows := moves.outermost(filled, vessels):
             after = place(moves.remove(filled, vessels), key, [Piece(row.item, at=row.spot) for row in rows])
-            if len(Judge(after)[key].problems) < len(problems):
+            if len(Judge(after)[key].problems) < len(outcome.after.problems):
                 filled = after
                 moved.append(key)
     return filled, moved

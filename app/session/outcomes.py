@@ -17,9 +17,13 @@ class Outcome(NamedTuple):
     after: Verdict
 
     @property
-    def new_problem(self) -> Problem | None:
+    def new_problems(self) -> list[Problem]:
         known = {problem.key for problem in self.before.problems}
-        return next((problem for problem in self.after.problems if problem.key not in known), None)
+        return [problem for problem in self.after.problems if problem.key not in known]
+
+    @property
+    def new_problem(self) -> Problem | None:
+        return next(iter(self.new_problems), None)
 
     @property
     def changes_level(self) -> bool:
