@@ -17,6 +17,8 @@ from models.units import MONEY, Units
 from rulesets import editing
 from rulesets.judge import Judge
 
+REFILL = "Refill water"
+
 
 def goods_in(catalogue: Catalogue) -> list[Item]:
     """Every supply that can be bought by itself."""
@@ -53,11 +55,9 @@ def tomorrow(controller: Controller, group: str | None = None) -> Day:
     return next_day(controller.judge, trip_of(controller, group))
 
 
-def refilled(party: Party, carrier_ids: Sequence[str]) -> PlannedEdit | None:
-    if (after := uses.refill(party, carrier_ids)) is party:
-        return None
-    after, moved = restowed(Judge(party), after, carrier_ids)
-    return PlannedEdit("Refill water", editing.followed(party, after), RESTOWED if moved else "")
+def refilled(party: Party, carrier_ids: Sequence[str]) -> PlannedEdit:
+    after, moved = restowed(Judge(party), uses.refill(party, carrier_ids), carrier_ids)
+    return PlannedEdit(REFILL, editing.followed(party, after), RESTOWED if moved else "")
 
 
 def spent(party: Party, carrier_ids: Sequence[str]) -> list[Item]:

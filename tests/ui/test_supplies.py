@@ -80,6 +80,14 @@ def test_refilling_is_offered_only_to_those_with_a_vessel_to_fill(open_window):
     assert skin_of(user) == (4, 5)
 
 
+def test_a_crowd_refills_from_an_entry_that_shows_no_outcome(open_window):
+    low = {"rig": [SKIN | {"weight": 4, "uses": {"left": 3, "most": 4, "weight": 1}}]}
+    user = open_window(party(*(low | {"name": f"Porter {at}"} for at in range(100))))
+    assert user.entries("everyone")["Refill water"].text().strip() == "Refill water"
+    user.choose("everyone", "Refill water")
+    assert {one.rig[0].uses.left for one in user.window.controller.party.carriers} == {4}
+
+
 def test_a_share_of_the_spent_ammunition_is_recovered(open_window):
     user = open_window(party({"rig": [item("Arrow", "ammunition", quantity=20)]}))
     assert "Recover ammunition" not in user.entries("upkeep")

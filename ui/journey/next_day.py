@@ -7,6 +7,7 @@ from functools import partial
 from app.journey import play, supplies
 from app.session.controller import Controller
 from app.session.upkeep import PlannedEdit, perform
+from models.edits.uses import low_vessels
 from models.errors import BadInput, Refused
 from models.numbers import Exact
 from rulesets.judge import Judge
@@ -72,7 +73,11 @@ def offer_upkeep(menu: PreviewMenu, carrier_ids: Sequence[str], *, at_once: bool
             edit = play.recovered(party, carrier_ids, share)
             submenu.offer(title, edit.outcome, Judge(edit.party), partial(perform, controller, edit))
 
-    if refill := play.refilled(party, carrier_ids):
-        menu.offer_planned(refill, at_once=at_once)
+    if any(low_vessels(party.by_id[key]) for key in carrier_ids):
+        refill = partial(play.refilled, party, carrier_ids)
+        if at_once:
+            menu.offer_planned(refill())
+        else:
+            menu.offer_unplanned(play.REFILL, refill, lambda: perform(controller, refill()))
     if rows := play.spent(party, carrier_ids):
         menu.nest("Recover ammunition", offer_shares, f"{sum(item.spent for item in rows):,} spent")
